@@ -1,0 +1,81 @@
+package dev.hearth.error;
+
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Hides passwords, tokens and keys in URLs, settings and SQL before they are shown or kept. */
+public final class Secrets {
+  public static final String MASK = "***";
+
+  private static final String NAME =
+      "(?:password|passwd|pwd|passphrase|secret|token|credentials?|authorization"
+          + "|(?:access|secret|account|private|api)[._-]?key|(?<![a-z])sig(?:nature)?)";
+  private static final String SUFFIX = "(?:[._-][\\w.-]{0,200}+)?+";
+  private static final String QUOTED =
+      "'(?<single>(?:[^'\\\\]++|\\\\.|'')*+)|\"(?<double>(?:[^\"\\\\]++|\\\\.)*+)";
+  private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.DOTALL;
+
+  private static final Pattern SECRET_NAME = Pattern.compile(NAME, FLAGS);
+
+  /** {@code password=x}, {@code password 'x'}, {@code 'password' = 'x'}, {@code "token": "x"}. */
+  private static final Pattern ASSIGNED =
+      Pattern.compile(
+          NAME
+              + SUFFIX
+              + "(?:(?:['\"`]?\\s{0,20}+[=:]\\s{0,20}+|['\"`]?\\s{1,20}+)(?:"
+              + QUOTED
+              + ")|`?\\s{0,20}+=\\s{0,20}+(?<bare>[^\\s;&'\"]++))",
+          FLAGS);
+
+  /** {@code scheme://user:x@host}, Oracle's {@code thin:user/x@host}, and {@code Bearer x}. */
+  private static final Pattern EMBEDDED =
+      Pattern.compile(
+          "://[^\\s/:@'\"`]{0,256}+:(?<single>[^\\s/'\"`]{1,1024})@"
+              + "|:thin:\\w{1,128}+/(?<double>[^\\s'\"`]{1,1024})@"
+              + "|\\bBearer (?<bare>[\\w.~+/=-]{12,}+)",
+          FLAGS);
+
+  private Secrets() {}
+
+  /** Whether a setting, option or URL parameter of this name holds a secret. */
+  public static boolean isSecretName(String name) {
+    return SECRET_NAME.matcher(name).find();
+  }
+
+  /** The text with each secret replaced by {@value #MASK}. */
+  public static String mask(String text) {
+    return replace(text, length -> MASK);
+  }
+
+  /** The value of a setting or option, as it may be shown. */
+  public static String maskValue(String name, String value) {
+    return isSecretName(name) ? MASK : mask(value);
+  }
+
+  /** Like {@link #mask}, but keeps every character's place, so that a caret still points right. */
+  static String blot(String text) {
+    return replace(text, "*"::repeat);
+  }
+
+  private static String replace(String text, IntFunction<String> cover) {
+    String result = text;
+    for (Pattern pattern : List.of(EMBEDDED, ASSIGNED)) {
+      StringBuilder covered = new StringBuilder();
+      int copied = 0;
+      for (Matcher match = pattern.matcher(result); match.find(); ) {
+        for (String group : List.of("single", "double", "bare")) {
+          if (match.start(group) >= 0) {
+            covered.append(result, copied, match.start(group));
+            covered.append(
+                cover.apply(result.codePointCount(match.start(group), match.end(group))));
+            copied = match.end(group);
+          }
+        }
+      }
+      result = covered.append(result, copied, result.length()).toString();
+    }
+    return result;
+  }
+}
