@@ -57,6 +57,13 @@ final class SqlCursor {
     return charAt(next()) == symbol;
   }
 
+  boolean sees(String keyword) {
+    int start = next();
+    boolean found = accept(keyword);
+    at = start;
+    return found;
+  }
+
   boolean accept(char symbol) {
     boolean found = sees(symbol);
     at += found ? 1 : 0;
