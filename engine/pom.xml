@@ -53,6 +53,33 @@
 
   <build>
     <plugins>
+      <!--
+        The engine cannot have the core on its class path. What both sides must agree on (the files
+        between them, and what a secret looks like) is compiled into it from the core's source.
+      -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/java</root>
+                <root>${project.basedir}/../shared-core/src/main/java</root>
+              </compileSourceRoots>
+              <includes>
+                <include>dev/hearth/server/*.java</include>
+                <include>dev/hearth/error/*.java</include>
+                <include>dev/hearth/config/Home.java</include>
+                <include>dev/hearth/config/StateFile.java</include>
+                <include>dev/hearth/config/package-info.java</include>
+                <include>dev/hearth/engine/EngineFolder.java</include>
+                <include>dev/hearth/engine/package-info.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

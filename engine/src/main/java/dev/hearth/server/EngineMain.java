@@ -1,0 +1,93 @@
+package dev.hearth.server;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.hearth.config.Home;
+import dev.hearth.engine.EngineFolder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.network.util.JavaUtils;
+
+/** Runs the engine of the folder that is its one argument, with its orders on standard input. */
+public final class EngineMain {
+  private static final Duration SHUTDOWN_LIMIT = Duration.ofSeconds(8);
+
+  private EngineMain() {}
+
+  public static void main(String[] arguments) {
+    try {
+      run(new EngineFolder(Path.of(arguments[0])), Orders.read(System.in));
+    } catch (Throwable e) {
+      System.err.println(EngineFolder.FAILURE + explain(e));
+      System.err.print(Throwables.getStackTraceAsString(e));
+      Runtime.getRuntime().halt(1);
+    }
+  }
+
+  private static void run(EngineFolder folder, Orders orders)
+      throws IOException, InterruptedException {
+    Optional<Presence> claimed = Presence.claim(folder);
+    if (claimed.isEmpty()) {
+      System.exit(EngineFolder.ALREADY_RUNNING);
+    }
+    Presence presence = claimed.orElseThrow();
+    presence.describe(orders.description());
+    Log.install(folder, orders.spark());
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> leave(presence)));
+    Watch watch = new Watch(folder, presence, idleLimit());
+    new Thread(watch, "hearth-watch").start();
+
+    Home scratch = new Home(Path.of(System.getProperty("java.io.tmpdir")));
+    // An engine that was killed left its shuffle files here.
+    FileUtils.cleanDirectory(scratch.root().toFile());
+    Server server = Server.start(SparkSettings.of(orders, scratch));
+    presence.open(server.port(), Gate.token(), orders.endpoint());
+    watch.serve(server);
+    Log.note("Listening on port " + server.port());
+  }
+
+  private static Duration idleLimit() {
+    String idle = Objects.requireNonNullElse(System.getenv("HEARTH_IDLE"), "");
+    try {
+      long seconds = JavaUtils.timeStringAsSec(idle.isBlank() ? "1h" : idle);
+      if (seconds > 0) {
+        return Duration.ofSeconds(seconds);
+      }
+    } catch (NumberFormatException e) {
+      // Spark's own message would not name the variable.
+    }
+    throw new IllegalArgumentException("HEARTH_IDLE must be a time such as 90s, 3min or 2h.");
+  }
+
+  /** Spark's own hooks run meanwhile. One that hangs must not keep the next engine waiting. */
+  private static void leave(Presence presence) {
+    Thread limit =
+        new Thread(
+            () -> {
+              Uninterruptibles.sleepUninterruptibly(SHUTDOWN_LIMIT);
+              Runtime.getRuntime().halt(0);
+            });
+    limit.setDaemon(true);
+    limit.start();
+    try {
+      presence.withdraw();
+    } catch (IOException e) {
+      Log.note("Could not remove the engine's files: " + e);
+    }
+  }
+
+  /** The failure and its root cause, on one line. */
+  private static String explain(Throwable failure) {
+    Throwable root = Throwables.getRootCause(failure);
+    String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    String text =
+        failure instanceof ReflectiveOperationException || failure instanceof LinkageError
+            ? failure.toString()
+            : message;
+    return (failure.getCause() == null ? text : text + " (" + root + ")").replace('\n', ' ');
+  }
+}

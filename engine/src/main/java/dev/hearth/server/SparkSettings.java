@@ -1,0 +1,97 @@
+package dev.hearth.server;
+
+import dev.hearth.config.Home;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.SparkConf;
+
+/** The engine's Spark settings: its defaults, the connection's over them, and its guards on top. */
+final class SparkSettings {
+  private static final String LOOPBACK = "127.0.0.1";
+
+  private SparkSettings() {}
+
+  static SparkConf of(Orders orders, Home scratch) {
+    Map<String, String> settings = new LinkedHashMap<>();
+    storage(settings, new Home(orders.data()), scratch);
+    behaviour(settings);
+    speed(settings);
+    settings.putAll(orders.spark());
+    guards(settings);
+    // The parameter binder wraps every other parser, so it comes last.
+    append(settings, "spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension");
+    append(settings, "spark.sql.extensions", Extensions.class.getName());
+    append(settings, "spark.connect.grpc.interceptor.classes", Gate.class.getName());
+    SparkConf conf = new SparkConf();
+    settings.forEach(conf::set);
+    return conf;
+  }
+
+  private static void storage(Map<String, String> settings, Home data, Home scratch) {
+    // Hive's default URL is relative to this folder, so a hive-site.xml can still name another.
+    System.setProperty("derby.system.home", data.folder("metastore").toString());
+    settings.put("spark.sql.warehouse.dir", data.folder("warehouse").toString());
+    settings.put("spark.sql.catalogImplementation", "hive");
+    settings.put("spark.hadoop.hive.exec.scratchdir", scratch.folder("hive").toString());
+    settings.put("spark.hadoop.hadoop.tmp.dir", scratch.folder("hadoop").toString());
+    settings.put(
+        "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog");
+    settings.put("spark.sql.sources.default", "delta");
+    settings.put("spark.databricks.delta.properties.defaults.columnMapping.mode", "name");
+  }
+
+  private static void behaviour(Map<String, String> settings) {
+    settings.put("spark.app.name", "Hearth");
+    settings.put("spark.scheduler.mode", "FAIR");
+    settings.put("spark.connect.progress.reportInterval", "250ms");
+    // A session lasts as long as its engine.
+    settings.put("spark.connect.session.manager.defaultSessionTimeout", "-1");
+    // With pruning, a CSV row that does not fit its columns goes unnoticed.
+    settings.put("spark.sql.csv.parser.columnPruning.enabled", "false");
+    settings.put("spark.sql.legacy.javaCharsets", "true");
+  }
+
+  private static void speed(Map<String, String> settings) {
+    int cores = Runtime.getRuntime().availableProcessors();
+    settings.put("spark.master", "local[" + cores * 4 + "]");
+    settings.put("spark.default.parallelism", Integer.toString(cores));
+    settings.put("spark.sql.shuffle.partitions", Integer.toString(Math.max(8, cores * 2)));
+    settings.put("spark.databricks.delta.snapshotPartitions", "1");
+    settings.put("spark.ui.showConsoleProgress", "false");
+    // Nothing shows this history, and it would grow for a thousand queries.
+    for (String kept :
+        List.of(
+            "spark.ui.retainedJobs",
+            "spark.ui.retainedStages",
+            "spark.sql.ui.retainedExecutions",
+            "spark.sql.connect.ui.retainedStatements",
+            "spark.sql.connect.ui.retainedSessions")) {
+      settings.put(kept, "50");
+    }
+    settings.put("spark.ui.retainedTasks", "1000");
+  }
+
+  /** What no connection can change, since the engine's promises rest on it. */
+  private static void guards(Map<String, String> settings) {
+    settings.put("spark.connect.grpc.binding.address", LOOPBACK);
+    settings.put("spark.connect.grpc.binding.port", "0");
+    settings.remove("spark.connect.authenticate.token");
+    settings.put("spark.driver.bindAddress", LOOPBACK);
+    settings.put("spark.driver.host", LOOPBACK);
+    settings.put("spark.authenticate", "true");
+    settings.put("spark.ui.enabled", "false");
+    // Two clients in one session number their plans alike, and would get each other's results.
+    settings.put("spark.connect.session.planCache.enabled", "false");
+  }
+
+  private static void append(Map<String, String> settings, String key, String item) {
+    Set<String> items =
+        new LinkedHashSet<>(List.of(settings.getOrDefault(key, "").strip().split("\\s*,\\s*", -1)));
+    items.remove("");
+    items.add(item);
+    settings.put(key, String.join(",", items));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.hearth.server;
+
+import dev.hearth.engine.EngineFolder;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Looks after the engine from its first moment, and stops it when it is no longer wanted. */
+final class Watch implements Runnable {
+  private static final Duration INTERVAL = Duration.ofMillis(250);
+
+  /** A client without a lease, such as PySpark, counts as present for this long after a call. */
+  private static final Duration RECENT = Duration.ofSeconds(2);
+
+  private final Presence presence;
+  private final Clients clients;
+  private final Duration idleLimit;
+  private volatile @Nullable Server server;
+  private long lastUse = System.nanoTime();
+  private String lastProblem = "";
+
+  Watch(EngineFolder folder, Presence presence, Duration idleLimit) {
+    this.presence = presence;
+    this.clients = new Clients(folder);
+    this.idleLimit = idleLimit;
+  }
+
+  void serve(Server started) {
+    server = started;
+  }
+
+  @Override
+  public void run() {
+    while (true) {
+      try {
+        Thread.sleep(INTERVAL.toMillis());
+        Optional<String> reason = reasonToStop();
+        if (reason.isPresent()) {
+          Log.note("Stopping: " + reason.get());
+          System.exit(0);
+        }
+        presence.mend();
+      } catch (InterruptedException e) {
+        return;
+      } catch (IOException | RuntimeException e) {
+        // A full disk, say, must not end the watch, nor fill the log.
+        if (!e.getClass().getName().equals(lastProblem)) {
+          lastProblem = e.getClass().getName();
+          Log.note("The engine's watch failed, and goes on: " + e);
+        }
+      }
+    }
+  }
+
+  private Optional<String> reasonToStop() throws IOException {
+    if (presence.isLost()) {
+      return Optional.of("its folder was deleted.");
+    }
+    if (presence.isAskedToStop()) {
+      return Optional.of("it was asked to.");
+    }
+    Server running = server;
+    if (running == null) {
+      lastUse = System.nanoTime();
+      return Optional.empty();
+    }
+    if (running.hasFailed()) {
+      return Optional.of("Spark has shut down.");
+    }
+    clients.refresh();
+    running.cancelOperations(clients::hasLeft);
+    boolean working = running.hasWork();
+    presence.showBusy(working || Gate.sinceLastCall().compareTo(RECENT) < 0);
+    if (working || clients.anyAttached()) {
+      lastUse = System.nanoTime();
+    }
+    boolean idle =
+        System.nanoTime() - lastUse > idleLimit.toNanos()
+            && Gate.sinceLastCall().compareTo(idleLimit) > 0;
+    return idle ? Optional.of("it had no client and no work.") : Optional.empty();
+  }
+}

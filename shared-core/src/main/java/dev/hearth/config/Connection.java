@@ -1,0 +1,52 @@
+package dev.hearth.config;
+
+import dev.hearth.error.Secrets;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where Spark runs and how it is set up, with variables filled in and paths made absolute.
+ *
+ * @param remote the {@code sc://} URL of a Connect server, or null for the local engine
+ * @param config Spark settings, in the order written
+ * @param jars absolute paths or URLs
+ */
+public record Connection(
+    String name,
+    @Nullable String remote,
+    @Nullable String catalog,
+    @Nullable String database,
+    Map<String, String> config,
+    List<FunctionEntry> functions,
+    @Nullable String stateConnection,
+    @Nullable String master,
+    @Nullable String appName,
+    List<String> packages,
+    List<String> jars,
+    @Nullable Path sparkHome,
+    @Nullable Path configDir,
+    @Nullable Path dataDir) {
+
+  public Connection {
+    config = Collections.unmodifiableMap(new LinkedHashMap<>(config));
+    functions = List.copyOf(functions);
+    packages = List.copyOf(packages);
+    jars = List.copyOf(jars);
+  }
+
+  /** A connection that no file describes. */
+  static Connection bare(String name, @Nullable String remote) {
+    return new Connection(
+        name, remote, null, null, Map.of(), List.of(), null, null, null, List.of(), List.of(), null,
+        null, null);
+  }
+
+  @Override
+  public String toString() {
+    return "Connection[%s, %s]".formatted(name, remote == null ? "local" : Secrets.mask(remote));
+  }
+}

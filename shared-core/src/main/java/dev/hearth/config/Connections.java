@@ -1,0 +1,155 @@
+package dev.hearth.config;
+
+import dev.hearth.error.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The connections of the {@code hearth.yaml} files. A later file wins, key by key. */
+final class Connections {
+  private static final int MAX_BYTES = 1 << 20;
+  private static final List<String> ENGINE_KEYS =
+      List.of("master", "app_name", "packages", "jars", "spark_home", "config_dir", "data_dir");
+  private static final List<String> KEYS =
+      Stream.of(
+              List.of("remote"),
+              ENGINE_KEYS,
+              List.of("catalog", "database", "config", "functions", "state_connection"))
+          .flatMap(List::stream)
+          .toList();
+  private static final List<String> FUNCTION_KEYS =
+      List.of("name", "class", "module", "export", "arguments", "returns");
+
+  /** For each name, what each file says of it. */
+  private final Map<String, List<Map<String, YamlValue>>> layers = new LinkedHashMap<>();
+
+  Connections(Settings settings, List<Path> files) {
+    layers.put(Settings.DEFAULT, new ArrayList<>());
+    for (Path file : files) {
+      String text = read(file);
+      if (!file.equals(settings.homeFile())) {
+        Trust.requireFile(settings, text);
+      }
+      YamlValue.parse(file, text, settings.options())
+          .map(document -> document.entries(List.of("version", "connections")))
+          .ifPresent(this::add);
+    }
+  }
+
+  static String read(Path file) {
+    try {
+      if (!Files.isRegularFile(file) || Files.size(file) > MAX_BYTES) {
+        throw new InputException(file + " must be a file of at most 1 MB.");
+      }
+      return Files.readString(file);
+    } catch (IOException e) {
+      throw new InputException("Cannot read %s as UTF-8 text (%s).".formatted(file, e), e);
+    }
+  }
+
+  List<String> names() {
+    return List.copyOf(layers.keySet());
+  }
+
+  /** Only this connection's variables need be set. A {@code remote} replaces the file's. */
+  Connection get(String name, @Nullable String remote) {
+    List<Map<String, YamlValue>> written = layers.get(name);
+    if (written == null) {
+      throw new InputException(
+          "No connection is named `%s`. Use one of %s, or add it under `connections` in hearth.yaml."
+              .formatted(name, String.join(", ", names())));
+    }
+    Map<String, YamlValue> keys = new HashMap<>();
+    Map<String, YamlValue> settings = new LinkedHashMap<>();
+    for (Map<String, YamlValue> layer : written) {
+      if (ENGINE_KEYS.stream().anyMatch(layer::containsKey)) {
+        keys.remove("remote");
+      }
+      keys.putAll(layer);
+      YamlValue config = layer.get("config");
+      if (config != null) {
+        settings.putAll(config.entries());
+      }
+    }
+    String url = remote != null ? remote : one(keys, "remote", YamlValue::filledText);
+    if (url != null) {
+      ENGINE_KEYS.forEach(keys::remove);
+    }
+    Map<String, String> config = new LinkedHashMap<>();
+    settings.forEach((key, value) -> config.put(key, value.text()));
+    return new Connection(
+        name,
+        url,
+        one(keys, "catalog", YamlValue::filledText),
+        one(keys, "database", YamlValue::filledText),
+        config,
+        many(keys, "functions", Connections::function),
+        one(keys, "state_connection", YamlValue::filledText),
+        one(keys, "master", YamlValue::filledText),
+        one(keys, "app_name", YamlValue::filledText),
+        many(keys, "packages", YamlValue::filledText),
+        many(keys, "jars", jar -> jar.text().contains(":/") ? jar.text() : jar.path().toString()),
+        one(keys, "spark_home", YamlValue::path),
+        one(keys, "config_dir", YamlValue::path),
+        one(keys, "data_dir", YamlValue::path));
+  }
+
+  private void add(Map<String, YamlValue> document) {
+    YamlValue version = document.get("version");
+    if (version != null && !version.text().equals("1")) {
+      throw version.error("this Hearth reads only version 1. Upgrade Hearth.");
+    }
+    YamlValue connections = document.get("connections");
+    if (connections == null) {
+      return;
+    }
+    for (YamlValue connection : connections.entries().values()) {
+      Map<String, YamlValue> keys = connection.entries(KEYS);
+      for (YamlValue value : keys.values()) {
+        if (keys.containsKey("remote") && ENGINE_KEYS.contains(value.key())) {
+          throw value.error(
+              value.key() + " sets up the local engine, so it cannot go with remote. Remove one.");
+        }
+      }
+      layers.computeIfAbsent(connection.key(), name -> new ArrayList<>()).add(keys);
+    }
+  }
+
+  private static FunctionEntry function(YamlValue entry) {
+    Map<String, YamlValue> keys = entry.entries(FUNCTION_KEYS);
+    String name = one(keys, "name", YamlValue::filledText);
+    String returns = one(keys, "returns", YamlValue::filledText);
+    if (name == null
+        || returns == null
+        || keys.containsKey("class") == keys.containsKey("module")) {
+      throw entry.error("a function needs name, returns, and either class or module.");
+    }
+    return new FunctionEntry(
+        name,
+        one(keys, "class", YamlValue::filledText),
+        one(keys, "module", YamlValue::path),
+        one(keys, "export", YamlValue::filledText),
+        many(keys, "arguments", YamlValue::filledText),
+        returns);
+  }
+
+  private static <T> @Nullable T one(
+      Map<String, YamlValue> keys, String key, Function<YamlValue, T> read) {
+    YamlValue value = keys.get(key);
+    return value == null ? null : read.apply(value);
+  }
+
+  private static <T> List<T> many(
+      Map<String, YamlValue> keys, String key, Function<YamlValue, T> read) {
+    YamlValue value = keys.get(key);
+    return value == null ? List.of() : value.items().stream().map(read).toList();
+  }
+}

@@ -1,0 +1,147 @@
+package dev.hearth.config;
+
+import dev.hearth.error.InputException;
+import dev.hearth.error.Secrets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a call runs with. Flags win over the environment, and that over files. Thread-safe.
+ *
+ * <p>No {@code hearth.yaml} is read until {@link #connection}, {@link #connectionNames} or {@link
+ * #stateFolder} needs it, so a wrong or untrusted file blocks neither {@code hearth trust} nor
+ * {@code hearth engine stop}.
+ */
+public final class Settings {
+  static final String DEFAULT = "default";
+
+  private final Options options;
+  private final Home home;
+  private final Workspace workspace;
+  private @Nullable Connection connection;
+
+  private Settings(Options options, Home home, Workspace workspace) {
+    this.options = options;
+    this.home = home;
+    this.workspace = workspace;
+  }
+
+  public static Settings resolve(Options options) {
+    requireText("--remote", options.remote());
+    requireText("--connection", options.connection());
+    requireText("--session", options.session());
+    String home = Objects.requireNonNullElse(options.variable("HEARTH_HOME"), "~/.hearth");
+    return new Settings(
+        options, new Home(path(options.folder(), home, options)), Workspace.find(options));
+  }
+
+  /** What these settings were resolved from. */
+  public Options options() {
+    return options;
+  }
+
+  public Home home() {
+    return home;
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  /** The caller's folder, which relative paths start from. */
+  public Path folder() {
+    return options.folder().toAbsolutePath().normalize();
+  }
+
+  public String sessionName() {
+    return Objects.requireNonNullElse(options.session(), DEFAULT);
+  }
+
+  public Map<String, String> environment() {
+    return options.environment();
+  }
+
+  public String connectionName() {
+    return Objects.requireNonNullElse(options.connection(), DEFAULT);
+  }
+
+  /** The connection in use. Once it has been read without an error, it stays the same. */
+  public synchronized Connection connection() {
+    if (connection == null) {
+      String remote = options.remote();
+      if (remote == null && options.connection() == null) {
+        remote = options.variable("SPARK_REMOTE");
+      }
+      List<Path> files = files();
+      connection =
+          files.isEmpty() && connectionName().equals(DEFAULT)
+              ? Connection.bare(DEFAULT, remote)
+              : new Connections(this, files).get(connectionName(), remote);
+    }
+    return connection;
+  }
+
+  /** The names that {@code --connection} takes, with {@code default} first. */
+  public List<String> connectionNames() {
+    List<Path> files = files();
+    return files.isEmpty() ? List.of(DEFAULT) : new Connections(this, files).names();
+  }
+
+  /** A private folder for this workspace, connection and server. A new token does not change it. */
+  public Path stateFolder() {
+    StringJoiner identity = new StringJoiner(";").add(connectionName());
+    String remote = connection().remote();
+    if (remote != null) {
+      for (String part : remote.split(";", -1)) {
+        int equals = part.indexOf('=');
+        if (equals < 0 || !Secrets.isSecretName(part.substring(0, equals))) {
+          identity.add(part.endsWith("/") ? part.substring(0, part.length() - 1) : part);
+        }
+      }
+    }
+    return home.folder(
+        "state", workspace.key(), Digest.fileName(connectionName(), identity.toString()));
+  }
+
+  /** The user's own {@code hearth.yaml}, which needs no trust. */
+  Path homeFile() {
+    return home.root().resolve(Workspace.FILE);
+  }
+
+  /** A path as a person writes it: from {@code base}, or from the home folder after {@code ~/}. */
+  static Path path(Path base, String text, Options options) {
+    if (text.equals("~") || text.startsWith("~/")) {
+      String user =
+          Objects.requireNonNullElse(options.variable("HOME"), System.getProperty("user.home"));
+      return Path.of(user, text.substring(1)).normalize();
+    }
+    return base.resolve(text).toAbsolutePath().normalize();
+  }
+
+  private List<Path> files() {
+    List<Path> files = new ArrayList<>();
+    for (Path file : List.of(homeFile(), workspace.root().resolve(Workspace.FILE))) {
+      if (Files.exists(file) && !files.contains(file)) {
+        files.add(file);
+      }
+    }
+    return files;
+  }
+
+  private static void requireText(String flag, @Nullable String value) {
+    if (value != null && value.isBlank()) {
+      throw new InputException(flag + " is empty. Give it a value, or leave it out.");
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "Settings[%s, %s, %s]".formatted(home, workspace, options);
+  }
+}

@@ -1,0 +1,55 @@
+package dev.hearth.config;
+
+import dev.hearth.error.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+
+/**
+ * The project whose callers share an engine and a session.
+ *
+ * @param root the project's folder, with links resolved; in the default workspace, the caller's
+ * @param isDefault whether the caller is outside any project
+ */
+public record Workspace(Path root, boolean isDefault) {
+  static final String FILE = "hearth.yaml";
+
+  static Workspace find(Options options) {
+    if (options.workspace() != null) {
+      return new Workspace(real(options.folder().resolve(options.workspace()), "workspace"), false);
+    }
+    Path start = real(options.folder(), "working folder");
+    for (Path folder = start; folder != null; folder = folder.getParent()) {
+      if (Files.exists(folder.resolve(FILE)) || Files.exists(folder.resolve(".git"))) {
+        return new Workspace(folder, false);
+      }
+    }
+    return new Workspace(start, true);
+  }
+
+  /** A stable file name for this workspace. All callers outside a project have the same one. */
+  public String key() {
+    return isDefault ? "default" : folderKey();
+  }
+
+  /** Where the workspace keeps jars. It need not exist; see {@link Trust#require} before use. */
+  public Path dependencies() {
+    return root.resolve("dependencies");
+  }
+
+  String folderKey() {
+    return Digest.fileName(String.valueOf(root.getFileName()), root.toString());
+  }
+
+  private static Path real(Path folder, String role) {
+    try {
+      if (!Files.isDirectory(folder)) {
+        throw new NotDirectoryException(folder.toString());
+      }
+      return folder.toRealPath();
+    } catch (IOException e) {
+      throw new InputException("The %s %s is not a folder that exists.".formatted(role, folder), e);
+    }
+  }
+}

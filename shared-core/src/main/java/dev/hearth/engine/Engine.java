@@ -1,0 +1,178 @@
+package dev.hearth.engine;
+
+import static dev.hearth.engine.EngineFolder.BUSY;
+import static dev.hearth.engine.EngineFolder.READY;
+
+import dev.hearth.config.Digest;
+import dev.hearth.config.Home;
+import dev.hearth.config.Settings;
+import dev.hearth.error.CancelledException;
+import dev.hearth.error.ConnectionException;
+import dev.hearth.error.Failure;
+import dev.hearth.error.HearthException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * The local engine of one workspace and connection, whether or not it runs. Any number of threads
+ * and processes may use it at once.
+ */
+public final class Engine {
+  private static final String ENGINES = "engines";
+
+  private final Settings settings;
+  private final String name;
+  private final EngineFolder folder;
+  private final EngineProcess process;
+
+  private Engine(Settings settings) {
+    this.settings = settings;
+    String key = settings.workspace().key();
+    String connection = settings.connectionName();
+    this.name =
+        connection.equals("default") ? key : key + "." + Digest.fileName(connection, connection);
+    this.folder = new EngineFolder(settings.home().root().resolve(ENGINES).resolve(name));
+    this.process = new EngineProcess(folder);
+  }
+
+  public static Engine of(Settings settings) {
+    return new Engine(settings);
+  }
+
+  /** Every engine that ever started under this home, stopped ones too. */
+  public static List<EngineStatus> all(Home home) {
+    Path engines = home.root().resolve(ENGINES);
+    List<EngineStatus> all = new ArrayList<>();
+    if (Files.isDirectory(engines)) {
+      try (Stream<Path> folders = Files.list(engines)) {
+        for (Path folder : folders.filter(Files::isDirectory).sorted().toList()) {
+          new EngineProcess(new EngineFolder(folder)).status().ifPresent(all::add);
+        }
+      } catch (IOException e) {
+        throw failure(engines, e);
+      }
+    }
+    return all;
+  }
+
+  /**
+   * The running engine, which is started if there is none.
+   *
+   * @param onStarting gets one short message, and only if the caller has to wait
+   * @throws ConnectionException if it cannot start, or runs with other settings than the
+   *     connection's
+   * @throws CancelledException if the thread is interrupted; a start that has begun goes on
+   */
+  public Endpoint ensureRunning(Consumer<String> onStarting) {
+    try {
+      FixedSettings fixed = new FixedSettings(settings.connection());
+      Map<String, String> published = process.published();
+      if (published.isEmpty() || shouldReplace(published)) {
+        onStarting.accept(
+            published.isEmpty()
+                ? "Starting the local Spark engine..."
+                : "Restarting the local Spark engine, which is of another build of Hearth...");
+        published = start();
+      }
+      Set<String> different = fixed.differences(published);
+      if (!different.isEmpty()) {
+        throw new ConnectionException(
+            Failure.of(
+                    "ENGINE_SETTINGS_CHANGED",
+                    "The engine was started with other values for: " + String.join(", ", different))
+                .withAdvice(
+                    "Run `hearth engine restart%s` to apply them. Tables stay; temp views are lost."
+                        .formatted(connectionFlag())));
+      }
+      return EngineProcess.endpoint(published).orElseThrow();
+    } catch (IOException | InterruptedException e) {
+      throw failure(folder.path(), e);
+    }
+  }
+
+  /** The file that holds the running engine's token, and nothing else. */
+  public Path tokenFile() {
+    return folder.token();
+  }
+
+  /** Its state, or empty if it never started. A stopped engine has a status too. */
+  public Optional<EngineStatus> status() {
+    try {
+      return process.status();
+    } catch (IOException e) {
+      throw failure(folder.path(), e);
+    }
+  }
+
+  /** Whether it takes calls. */
+  public boolean isRunning() {
+    try {
+      return process.holds(READY);
+    } catch (IOException e) {
+      throw failure(folder.path(), e);
+    }
+  }
+
+  /** Stops it and waits until it is gone. Returns false if it was not running. */
+  public boolean stop() {
+    try {
+      return process.stop();
+    } catch (IOException | InterruptedException e) {
+      throw failure(folder.path(), e);
+    }
+  }
+
+  /**
+   * Keeps the engine from stopping until the lease is closed or this process ends. After that, the
+   * engine cancels the operations that carry {@link Lease#tag}. The engine need not be running.
+   */
+  public Lease attach(String clientId) {
+    settings.home().folder(ENGINES, name, "clients");
+    return Lease.take(folder.clients(), clientId);
+  }
+
+  private Map<String, String> start() throws IOException, InterruptedException {
+    settings.home().folder(ENGINES, name);
+    try (StartTurn turn = StartTurn.await(folder)) {
+      Map<String, String> published = process.published();
+      if (!published.isEmpty() && shouldReplace(published)) {
+        process.stop();
+      }
+      return new Startup(settings, folder, process, turn).await();
+    }
+  }
+
+  /** An engine of another build serves on for as long as anybody else uses it. */
+  private boolean shouldReplace(Map<String, String> published) throws IOException {
+    Optional<Installation> installation = Installation.find(settings.environment());
+    return installation.isPresent()
+        && !installation.get().build().equals(published.get("build"))
+        && !process.holds(BUSY)
+        && Lease.count(folder.clients(), false) == 0;
+  }
+
+  private String connectionFlag() {
+    return settings.options().connection() == null
+        ? ""
+        : " --connection " + settings.connectionName();
+  }
+
+  private static HearthException failure(Path folder, Exception cause) {
+    if (cause instanceof InterruptedException || Thread.currentThread().isInterrupted()) {
+      Thread.currentThread().interrupt();
+      return new CancelledException(Failure.of("CANCELLED", "Stopped waiting for the engine."));
+    }
+    return new ConnectionException(
+        "Cannot use the engine's folder %s (%s). HEARTH_HOME must be on a local disk with room."
+            .formatted(folder, cause),
+        cause);
+  }
+}

@@ -1,0 +1,133 @@
+package dev.hearth.engine;
+
+import static dev.hearth.engine.EngineFolder.ALIVE;
+import static dev.hearth.engine.EngineFolder.READY;
+import static dev.hearth.engine.EngineFolder.STOPPING;
+
+import dev.hearth.config.StateFile;
+import dev.hearth.engine.EngineStatus.State;
+import dev.hearth.error.ConnectionException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An engine's process, as its folder shows it. Its lock, never a pid, says whether it lives. */
+final class EngineProcess {
+  static final long POLL_MILLIS = 15;
+
+  private static final Duration GRACE = Duration.ofSeconds(15);
+
+  private final EngineFolder folder;
+
+  EngineProcess(EngineFolder folder) {
+    this.folder = folder;
+  }
+
+  boolean holds(int position) throws IOException {
+    return EngineFolder.isLocked(folder.lock(), position);
+  }
+
+  /** What a running engine says of itself. Empty if none runs, or until it mends a damaged file. */
+  Map<String, String> published() throws IOException {
+    Map<String, String> published = holds(READY) ? StateFile.read(folder.endpoint()) : Map.of();
+    return endpoint(published).isPresent() ? published : Map.of();
+  }
+
+  static Optional<Endpoint> endpoint(Map<String, String> published) {
+    Long port = number(published, "port");
+    String token = published.get("token");
+    String instance = published.get("instance");
+    return port == null || token == null || instance == null
+        ? Optional.empty()
+        : Optional.of(new Endpoint(port.intValue(), token, instance));
+  }
+
+  Optional<EngineStatus> status() throws IOException {
+    Map<String, String> description = StateFile.read(folder.description());
+    boolean alive = holds(ALIVE);
+    if (!alive && description.isEmpty() && !Files.isDirectory(folder.data())) {
+      return Optional.empty();
+    }
+    Optional<Endpoint> endpoint = endpoint(published());
+    State state = State.STOPPED;
+    if (endpoint.isPresent()) {
+      state = State.RUNNING;
+    } else if (alive) {
+      state = holds(STOPPING) ? State.STOPPING : State.STARTING;
+    }
+    String workspace = description.get("workspace");
+    Long started = alive ? number(description, "started") : null;
+    return Optional.of(
+        new EngineStatus(
+            state,
+            workspace == null ? null : Path.of(workspace),
+            description.getOrDefault("connection", "default"),
+            alive ? number(description, "pid") : null,
+            endpoint.map(Endpoint::port).orElse(null),
+            started == null ? null : Instant.ofEpochMilli(started),
+            Lease.count(folder.clients(), true),
+            Path.of(description.getOrDefault("data", folder.data().toString())),
+            folder.log()));
+  }
+
+  /** Asks through a file, and kills only an engine that does not answer. */
+  boolean stop() throws IOException, InterruptedException {
+    if (!holds(ALIVE)) {
+      return false;
+    }
+    // An engine that an attached client starts right after this one must not be stopped too.
+    String instance = instance();
+    if (!awaitExit(instance)) {
+      handle().ifPresent(ProcessHandle::destroyForcibly);
+      if (!awaitExit(instance)) {
+        throw new ConnectionException(
+            "The engine does not stop. End the process that has %s open.".formatted(folder.lock()));
+      }
+    }
+    return true;
+  }
+
+  private boolean awaitExit(String instance) throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + GRACE.toNanos();
+    while (holds(ALIVE) && !isReplaced(instance)) {
+      if (System.nanoTime() - deadline > 0) {
+        return false;
+      }
+      Files.writeString(folder.stopRequest(), instance());
+      Thread.sleep(POLL_MILLIS);
+    }
+    return true;
+  }
+
+  private boolean isReplaced(String instance) {
+    String current = instance();
+    return !instance.isEmpty() && !current.isEmpty() && !current.equals(instance);
+  }
+
+  private String instance() {
+    return StateFile.read(folder.description()).getOrDefault("instance", "");
+  }
+
+  /** The process of the recorded pid, if its command line shows that it is this very engine. */
+  Optional<ProcessHandle> handle() {
+    List<String> ours = List.of(Launch.MAIN_CLASS, folder.path().toString());
+    return Optional.ofNullable(number(StateFile.read(folder.description()), "pid"))
+        .flatMap(ProcessHandle::of)
+        .filter(
+            process -> List.of(process.info().arguments().orElse(new String[0])).containsAll(ours));
+  }
+
+  private static @Nullable Long number(Map<String, String> values, String key) {
+    try {
+      return Long.valueOf(values.getOrDefault(key, ""));
+    } catch (NumberFormatException e) {
+      return null;
+    }
+  }
+}

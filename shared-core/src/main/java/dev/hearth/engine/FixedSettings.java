@@ -1,0 +1,103 @@
+package dev.hearth.engine;
+
+import dev.hearth.config.Connection;
+import dev.hearth.config.Digest;
+import dev.hearth.error.InputException;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** What a connection fixes when its engine starts. */
+final class FixedSettings {
+  private static final String DIGEST = "digest.";
+
+  private final Map<String, String> keys = new TreeMap<>();
+  private final Map<String, String> spark = new TreeMap<>();
+
+  FixedSettings(Connection connection) {
+    put("master", connection.master());
+    put("app_name", connection.appName());
+    put("packages", String.join(",", connection.packages()));
+    put("jars", String.join(",", connection.jars()));
+    put("spark_home", connection.sparkHome());
+    put("config_dir", connection.configDir());
+    put("data_dir", connection.dataDir());
+    if (connection.configDir() != null) {
+      readConfigFolder(connection.configDir());
+    }
+    spark.putAll(connection.config());
+    if (connection.appName() != null) {
+      spark.put("spark.app.name", connection.appName());
+    }
+  }
+
+  /** Spark's settings: {@code config}, over {@code spark-defaults.conf}. */
+  Map<String, String> spark() {
+    return spark;
+  }
+
+  /** What an engine publishes of its settings, some of which are secret. */
+  Map<String, String> digests() {
+    Map<String, String> digests = new TreeMap<>();
+    for (Map<String, String> values : List.of(keys, spark)) {
+      for (Map.Entry<String, String> value : values.entrySet()) {
+        digests.put(DIGEST + value.getKey(), Digest.of(value.getValue()));
+      }
+    }
+    return digests;
+  }
+
+  /** The names of the settings that differ from those that an engine published. */
+  Set<String> differences(Map<String, String> published) {
+    Map<String, String> wanted = digests();
+    Set<String> names = new TreeSet<>(wanted.keySet());
+    names.addAll(published.keySet());
+    Set<String> different = new TreeSet<>();
+    for (String name : names) {
+      if (name.startsWith(DIGEST)
+          && !wanted.getOrDefault(name, "").equals(published.getOrDefault(name, ""))) {
+        different.add(name.substring(DIGEST.length()));
+      }
+    }
+    return different;
+  }
+
+  private void put(String key, @Nullable Object value) {
+    if (value != null && !value.toString().isEmpty()) {
+      keys.put(key, value.toString());
+    }
+  }
+
+  private void readConfigFolder(Path folder) {
+    if (!Files.isDirectory(folder)) {
+      throw new InputException("config_dir is not a folder: " + folder);
+    }
+    try {
+      for (String name : List.of("core-site.xml", "hdfs-site.xml", "hive-site.xml")) {
+        if (Files.exists(folder.resolve(name))) {
+          put(name, Digest.ofFile(folder.resolve(name)));
+        }
+      }
+      Path defaults = folder.resolve("spark-defaults.conf");
+      if (Files.exists(defaults)) {
+        Properties properties = new Properties();
+        try (Reader reader = Files.newBufferedReader(defaults)) {
+          properties.load(reader);
+        }
+        for (String key : properties.stringPropertyNames()) {
+          spark.put(key, properties.getProperty(key).strip());
+        }
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      throw new InputException("Cannot read config_dir %s (%s).".formatted(folder, e), e);
+    }
+  }
+}

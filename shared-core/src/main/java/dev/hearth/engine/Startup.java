@@ -1,0 +1,72 @@
+package dev.hearth.engine;
+
+import static dev.hearth.engine.EngineFolder.ALIVE;
+import static dev.hearth.engine.EngineFolder.ALREADY_RUNNING;
+import static dev.hearth.engine.EngineFolder.FAILURE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hearth.config.Settings;
+import dev.hearth.error.ConnectionException;
+import dev.hearth.error.Failure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+
+/** Waits for an engine to be ready, and launches one whenever none is on its way. */
+record Startup(Settings settings, EngineFolder folder, EngineProcess process, StartTurn turn) {
+  private static final int LAST_LINES = 4;
+
+  /** The statuses of a JVM that aborted or met a bad address, as a damaged archive makes it. */
+  private static final List<Integer> CRASHES = List.of(134, 135, 138, 139);
+
+  /** What the engine published. */
+  Map<String, String> await() throws IOException, InterruptedException {
+    Map<String, String> published;
+    while ((published = process.published()).isEmpty()) {
+      if (process.holds(ALIVE)) {
+        turn.pause();
+      } else {
+        launch();
+      }
+    }
+    return published;
+  }
+
+  private void launch() throws IOException, InterruptedException {
+    Launch launch = new Launch(settings, folder);
+    Process shell = launch.start();
+    try {
+      while (shell.isAlive()) {
+        if (!process.published().isEmpty()) {
+          return;
+        }
+        turn.pause();
+      }
+    } finally {
+      shell.destroy();
+    }
+    int status = shell.exitValue();
+    if (CRASHES.contains(status) && Files.deleteIfExists(launch.archive())) {
+      return;
+    }
+    if (status != ALREADY_RUNNING) {
+      throw new ConnectionException(
+          Failure.of("ENGINE_START_FAILED", "The engine could not start: " + cause(status))
+              .withAdvice("Its log is " + folder.log()));
+    }
+  }
+
+  private String cause(int status) throws IOException {
+    List<String> lines = new String(Files.readAllBytes(folder.log()), UTF_8).lines().toList();
+    for (String line : lines) {
+      if (line.startsWith(FAILURE)) {
+        return line.substring(FAILURE.length());
+      }
+    }
+    return "it exited with status %d. %s"
+        .formatted(
+            status,
+            String.join(" ", lines.subList(Math.max(0, lines.size() - LAST_LINES), lines.size())));
+  }
+}
