@@ -1,0 +1,106 @@
+package dev.hearth.access;
+
+import dev.hearth.sql.PathText;
+import dev.hearth.sql.PathUse;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Works out which files a path, glob or URL reaches, in each way that Spark might read it. */
+final class PathGuard {
+  private static final int MAX_LENGTH = 100_000;
+  private static final Pattern FILE_URL =
+      Pattern.compile("(?i)file:(?://(?:localhost)?(?=/)|(?=/(?!/)))");
+  private static final Pattern PERCENT_ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
+
+  /**
+   * Schemes that fetch from any host that the caller names, with no storage of the cluster's behind
+   * them.
+   */
+  private static final Set<String> NOT_STORAGE =
+      Set.of("http", "https", "ftp", "sftp", "jar", "har", "ivy", "local");
+
+  private final LocalFiles files;
+  private final boolean remote;
+
+  PathGuard(LocalFiles files, boolean remote) {
+    this.files = files;
+    this.remote = remote;
+  }
+
+  void check(String path, Path folder, PathUse use) {
+    // Hadoop expands variables in the paths that it passes through its configuration.
+    if (path.isEmpty()
+        || path.length() > MAX_LENGTH
+        || path.contains("${")
+        || path.indexOf(0) >= 0) {
+      throw Refusals.needsAdmin("The path " + path + ", which cannot be judged,");
+    }
+    Matcher fileUrl = FILE_URL.matcher(path);
+    Optional<String> scheme = PathText.scheme(path);
+    if (fileUrl.lookingAt()) {
+      checkSpellings(path, path.substring(fileUrl.end()), folder, use, false);
+    } else if (scheme.isEmpty() && !path.startsWith("//")) {
+      checkSpellings(path, path, folder, use, remote);
+    } else if (!remote
+        || scheme.isEmpty()
+        || scheme.get().equals("file")
+        || NOT_STORAGE.contains(scheme.get())) {
+      throw Refusals.needsAdmin("The URL " + path + ", which reaches out,");
+    }
+  }
+
+  /** Most of Spark takes a percent sign as it stands, but some of it decodes the path as a URI. */
+  private void checkSpellings(
+      String shown, String path, Path folder, PathUse use, boolean mayBeClusters) {
+    checkLocal(shown, path, folder, use, mayBeClusters);
+    String decoded =
+        PERCENT_ESCAPE
+            .matcher(path)
+            .replaceAll(
+                escape -> {
+                  int c = Integer.parseInt(escape.group().substring(1), 16);
+                  return c == '.' || c == '/' || Character.isLetter(c)
+                      ? Character.toString(c)
+                      : escape.group();
+                });
+    if (!decoded.equals(path)) {
+      checkLocal(shown, decoded, folder, use, mayBeClusters);
+    }
+  }
+
+  /**
+   * @param mayBeClusters whether the path is taken for the cluster's where this machine has no such
+   *     file. A cluster may well run on this machine.
+   */
+  private void checkLocal(
+      String shown, String path, Path folder, PathUse use, boolean mayBeClusters) {
+    // Hadoop drops ".." from the text, before it follows any link.
+    Path literal = Path.of(PathText.absolute(path, folder)).normalize();
+    boolean exists = Files.exists(literal, LinkOption.NOFOLLOW_LINKS);
+    List<Glob> globs =
+        Glob.alternatives(
+            Path.of(PathText.absoluteGlob(path, folder)).normalize().toString(), shown);
+    if (exists || (use == PathUse.WRITE && !mayBeClusters)) {
+      files.check(shown, literal, use);
+    } else {
+      files.checkName(shown, literal, use);
+    }
+    for (Glob glob : globs) {
+      if (!exists && !mayBeClusters) {
+        // Whether a file exists outside the roots is not the caller's to learn.
+        files.checkPlace(shown, glob.fixedStart(), PathUse.READ);
+      }
+      for (Path match : glob.matches(use)) {
+        if (!match.equals(literal)) {
+          files.check(shown, match, use);
+        }
+      }
+    }
+  }
+}

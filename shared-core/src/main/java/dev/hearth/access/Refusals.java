@@ -1,0 +1,33 @@
+package dev.hearth.access;
+
+import dev.hearth.error.AccessDeniedException;
+import dev.hearth.error.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** Words a refusal so that it names the flag that would allow the call. */
+final class Refusals {
+  private static final String ERROR_CLASS = "ACCESS_DENIED";
+
+  private Refusals() {}
+
+  /**
+   * @param what worded to go before "needs write access"
+   * @param otherwise how to do without it
+   */
+  static Failure needs(AccessLevel level, String what, @Nullable String otherwise) {
+    String advice = "The user can allow it with `hearth mcp --allow " + level.flag() + "`.";
+    return Failure.of(ERROR_CLASS, what + " needs " + level.flag() + " access.")
+        .withAdvice(otherwise == null ? advice : advice + " " + otherwise);
+  }
+
+  static AccessDeniedException needsAdmin(String what) {
+    return new AccessDeniedException(needs(AccessLevel.ADMIN, what, null));
+  }
+
+  static AccessDeniedException outsideRoots(String what) {
+    return new AccessDeniedException(
+        Failure.of(ERROR_CLASS, what + " is outside the workspace and the --root folders.")
+            .withAdvice(
+                "The user can allow its folder with `hearth mcp --root DIR`, or any path with `--allow admin`."));
+  }
+}

@@ -1,0 +1,116 @@
+package dev.hearth.sql;
+
+import dev.hearth.error.InputException;
+import dev.hearth.format.Identifier;
+import dev.hearth.format.Literal;
+import dev.hearth.format.QualifiedIdentifier;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** Makes a statement's relative paths mean the caller's folder, and not the engine's. */
+public final class RelativePaths {
+  private final Rewrite rewrite;
+  private final Path folder;
+  private final List<Integer> positionalMarkers;
+
+  private RelativePaths(Rewrite rewrite, Path folder) {
+    this.rewrite = rewrite;
+    this.folder = folder;
+    this.positionalMarkers = rewrite.statement().markers().positions();
+  }
+
+  /** Makes each relative path absolute, unless an earlier edit has replaced it. */
+  public static Rewrite resolve(Rewrite rewrite, Path folder) {
+    return resolve(rewrite, folder, Map.of());
+  }
+
+  /**
+   * Also resolves the paths that parameters give. The caller binds the same parameters as before:
+   * every {@code ?} stays in the text.
+   *
+   * @param textParameters the parameters that are strings: by name, or as "1", "2" and so on
+   */
+  public static Rewrite resolve(Rewrite rewrite, Path folder, Map<String, String> textParameters) {
+    Footprint footprint = rewrite.statement().footprint(textParameters);
+    if (footprint.paths().isEmpty() && footprint.embedded().isEmpty()) {
+      return rewrite;
+    }
+    return rewrite.replaceAll(new RelativePaths(rewrite, folder).edits(footprint));
+  }
+
+  private List<Rewrite.Edit> edits(Footprint footprint) {
+    List<Rewrite.Edit> edits = new ArrayList<>();
+    for (PathReference path : footprint.paths()) {
+      if (PathText.isRelative(path.path())
+          && path.isPathFrom(folder)
+          && !rewrite.touches(path.span())) {
+        edits.add(new Rewrite.Edit(path.span(), spell(path)));
+      }
+    }
+    for (Footprint.Embedded inner : footprint.embedded()) {
+      String sql = resolve(Rewrite.of(inner.statement()), folder, inner.parameters()).text();
+      if (!sql.equals(inner.statement().text()) && !rewrite.touches(inner.span())) {
+        edits.add(new Rewrite.Edit(inner.span(), expression(sql, inner.span())));
+      }
+    }
+    return edits;
+  }
+
+  private String spell(PathReference path) {
+    String absolute = absolute(path, path.path());
+    Span span = path.span();
+    return switch (path.form()) {
+      case RELATION, NAME ->
+          markersIn(span) == 0
+              ? name(path, absolute)
+              : "IDENTIFIER(" + expression(name(path, absolute), span) + ")";
+      case NAME_IN_STRING -> expression(name(path, absolute), span);
+      case EXPRESSION -> expression(absolute, span);
+      case STRING, VIEW_SOURCE ->
+          markersIn(span) == 0 ? new Literal(absolute).text() : prefixed(path);
+      case RESOURCE -> absolute.contains("\"") ? "'" + absolute + "'" : '"' + absolute + '"';
+    };
+  }
+
+  private String absolute(PathReference reference, String path) {
+    return reference.isGlobbed()
+        ? PathText.absoluteGlob(path, folder)
+        : PathText.absolute(path, folder);
+  }
+
+  private static String name(PathReference path, String absolute) {
+    return new QualifiedIdentifier(path.qualifier()).textIfNeeded()
+        + "."
+        + new Identifier(absolute).text();
+  }
+
+  /** An expression with this value that takes up as many {@code ?} as the span did. */
+  private String expression(String value, Span span) {
+    String literal = new Literal(value).text();
+    int markers = markersIn(span);
+    return markers == 0 ? literal : "coalesce(" + literal + ", ?".repeat(markers) + ")";
+  }
+
+  /** Spark joins a string to the parameter that follows it. */
+  private String prefixed(PathReference path) {
+    if (PathText.isFromHome(path.path())) {
+      throw new InputException(
+          "A path that is bound to ? cannot start with ~. Give it in full, or bind it by name.");
+    }
+    return new Literal(absolute(path, "./")).text()
+        + " "
+        + path.span().in(rewrite.statement().text());
+  }
+
+  private int markersIn(Span span) {
+    return rank(span.end()) - rank(span.start());
+  }
+
+  private int rank(int offset) {
+    int index = Collections.binarySearch(positionalMarkers, offset);
+    return index < 0 ? -index - 1 : index;
+  }
+}

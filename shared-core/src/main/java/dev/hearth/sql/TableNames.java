@@ -1,0 +1,134 @@
+package dev.hearth.sql;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.spark.sql.catalyst.parser.SqlBaseParser.CacheTableContext;
+import org.apache.spark.sql.catalyst.parser.SqlBaseParser.CtesContext;
+import org.apache.spark.sql.catalyst.parser.SqlBaseParser.IdentifierReferenceContext;
+import org.apache.spark.sql.catalyst.parser.SqlBaseParser.MultipartIdentifierContext;
+import org.apache.spark.sql.catalyst.parser.SqlBaseParser.NamedQueryContext;
+import org.apache.spark.sql.catalyst.parser.SqlBaseParser.OptionsClauseContext;
+import org.apache.spark.sql.catalyst.parser.SqlBaseParser.TableNameContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells which names in a tree of Spark's grammar are tables, which are CTEs and which are files.
+ */
+final class TableNames {
+  private final Constants constants;
+  private final Properties properties;
+  private final Findings findings;
+
+  /** For each CTE's name, the parts of the text where it is in scope. */
+  private final Map<String, List<Span>> ctes = new HashMap<>();
+
+  TableNames(Constants constants, Properties properties, Findings findings) {
+    this.constants = constants;
+    this.properties = properties;
+    this.findings = findings;
+  }
+
+  void define(CtesContext clause) {
+    int end = Span.of(clause.getParent()).end();
+    for (NamedQueryContext cte : clause.namedQuery()) {
+      Span scope =
+          new Span(clause.RECURSIVE() == null ? Span.of(cte).end() : Span.of(cte).start(), end);
+      constants
+          .name(cte.name)
+          .ifPresent(
+              name -> ctes.computeIfAbsent(key(name), unused -> new ArrayList<>()).add(scope));
+    }
+  }
+
+  void judge(ParserRuleContext node) {
+    PathUse intended = use(node);
+    if (intended == null) {
+      return;
+    }
+    Optional<List<String>> parts = constants.name(node);
+    if (parts.isEmpty()) {
+      findings.unknown("A table's name", node);
+      return;
+    }
+    Span span = Span.of(node);
+    if (intended == PathUse.READ
+        && isCte(parts.get(), span)
+        && !PathText.isRooted(parts.get().get(0))) {
+      return;
+    }
+    TableOrPath name = new TableOrPath(parts.get(), TableOrPath.quotesOnlyLastPart(node));
+    PathUse use = findings.use(intended, span.start());
+    if (node.getParent() instanceof TableNameContext relation) {
+      OptionsClauseContext options = relation.optionsClause();
+      name.report(
+          findings,
+          use,
+          span,
+          options == null ? span : new Span(span.start(), Span.of(options).end()),
+          options == null ? Map.of() : properties.values(options.options),
+          relation.tableAlias().getChildCount() > 0);
+    } else {
+      name.report(findings, use, PathReference.Form.NAME, span);
+    }
+  }
+
+  private boolean isCte(List<String> parts, Span span) {
+    return parts.size() == 1
+        && ctes.getOrDefault(key(parts), List.of()).stream()
+            .anyMatch(scope -> scope.contains(span.start()));
+  }
+
+  private static String key(List<String> name) {
+    return name.get(0).toLowerCase(Locale.ROOT);
+  }
+
+  /** What is done to the table of this name, or null if it names something else. */
+  private static @Nullable PathUse use(ParserRuleContext name) {
+    ParserRuleContext parent = name.getParent();
+    String label = Trees.label(parent);
+    if (name instanceof MultipartIdentifierContext) {
+      return switch (label) {
+        case "StreamTableName", "ReferenceSpec" -> PathUse.READ;
+        case "RenameTable" -> PathUse.WRITE;
+        default -> null;
+      };
+    }
+    return switch (label) {
+      case "TableName",
+          "Table",
+          "ChangelogTableName",
+          "FunctionTableSubqueryArgument",
+          "DescribeRelation",
+          "RefreshTable",
+          "ShowColumns",
+          "ShowCreateTable",
+          "ShowPartitions",
+          "ShowTblProperties",
+          "UncacheTable" ->
+          PathUse.READ;
+      case "MergeIntoTable" -> isFirst(name) ? PathUse.WRITE : PathUse.READ;
+      case "CreateTableLike" -> isFirst(name) ? PathUse.WRITE : PathUse.READ;
+      case "CacheTable" ->
+          ((CacheTableContext) parent).query() == null ? PathUse.READ : PathUse.WRITE;
+      case "Use",
+          "AnalyzeTables",
+          "DescribeFuncName",
+          "Call",
+          "ShowTables",
+          "ShowTableExtended",
+          "ShowViews" ->
+          null;
+      default ->
+          label.matches(".*(Namespace|Function|Procedure|Variable).*") ? null : PathUse.WRITE;
+    };
+  }
+
+  private static boolean isFirst(ParserRuleContext name) {
+    return name.equals(name.getParent().getRuleContext(IdentifierReferenceContext.class, 0));
+  }
+}
