@@ -1,0 +1,72 @@
+package dev.hearth.result;
+
+import java.util.List;
+import java.util.NoSuchElementException;
+import org.apache.arrow.vector.VectorSchemaRoot;
+
+/** Rows decoded from Arrow batches as they are asked for. One batch is in memory at a time. */
+public final class ArrowRows implements Rows {
+  private final ArrowBatches batches;
+  private final List<Column> columns;
+  private List<Cells> cells = List.of();
+  private long allowed;
+  private int index;
+  private int size;
+  private boolean truncated;
+
+  /** Waits for the source's columns; hands out at most {@code limit} rows. */
+  public static Rows read(BatchSource source, long limit) {
+    return new ArrowRows(new ArrowBatches(source), source.columns(), limit);
+  }
+
+  private ArrowRows(ArrowBatches batches, List<Column> columns, long limit) {
+    this.batches = batches;
+    this.columns = columns;
+    this.allowed = limit;
+  }
+
+  @Override
+  public List<Column> columns() {
+    return columns;
+  }
+
+  @Override
+  public boolean truncated() {
+    return truncated;
+  }
+
+  @Override
+  public boolean hasNext() {
+    while (index == size && batches.hasNext()) {
+      VectorSchemaRoot batch = batches.next();
+      cells = Cells.of(columns, batch.getFieldVectors());
+      size = batch.getRowCount();
+      index = 0;
+    }
+    if (index < size && allowed == 0) {
+      truncated = true;
+      // The limit is in the plan, or this is a command: either way the end is near, and reaching
+      // it tells a statement that ended well from one that was stopped.
+      while (batches.hasNext()) {
+        batches.next();
+      }
+      index = size;
+    }
+    return index < size;
+  }
+
+  @Override
+  public Row next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    allowed--;
+    return Cells.row(columns, cells, index++);
+  }
+
+  @Override
+  public void close() {
+    index = size;
+    batches.close();
+  }
+}

@@ -1,0 +1,5 @@
+/** Query results: their types, their decoding from Arrow, and their exact encodings. */
+@NullMarked
+package dev.hearth.result;
+
+import org.jspecify.annotations.NullMarked;
