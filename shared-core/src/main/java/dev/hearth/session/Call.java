@@ -1,0 +1,164 @@
+package dev.hearth.session;
+
+import dev.hearth.error.CancelledException;
+import dev.hearth.error.Failure;
+import dev.hearth.error.Secrets;
+import dev.hearth.format.SparkDuration;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request of a caller, however many statements it takes: the way to cancel it, and where its
+ * progress and notes go. Thread-safe.
+ */
+public final class Call {
+  /** Undoes a registration. */
+  public interface Registration extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  private static final int MAX_NOTES = 20;
+
+  private final AtomicReference<@Nullable Failure> cancellation = new AtomicReference<>();
+  private final Set<Runnable> onCancel = ConcurrentHashMap.newKeySet();
+  private final Set<String> notes;
+  private final Consumer<Progress> progress;
+  private final boolean watched;
+
+  private Call(Set<String> notes, Consumer<Progress> progress, boolean watched) {
+    this.notes = notes;
+    this.progress = progress;
+    this.watched = watched;
+  }
+
+  public static Call create() {
+    return create(progress -> {});
+  }
+
+  /** A call whose progress goes to the listener, on the thread that is waiting for rows. */
+  public static Call create(Consumer<Progress> listener) {
+    return new Call(new LinkedHashSet<>(), listener, true);
+  }
+
+  /** A call whose notes nobody reads. News of the session waits for the next call that is read. */
+  public static Call unwatched() {
+    return new Call(new LinkedHashSet<>(), progress -> {}, false);
+  }
+
+  /** A call with the same notes and progress that is cancelled on its own. See {@link #follow}. */
+  public Call part() {
+    return new Call(notes, progress, watched);
+  }
+
+  /** Until the registration is closed, cancelling {@code whole} cancels this call too. */
+  public Registration follow(Call whole) {
+    return whole.onCancel(() -> cancel(whole.cancellation().failure()));
+  }
+
+  /** Stops what this call is running, and makes what it would still run fail. Does not block. */
+  public void cancel() {
+    cancel(Failure.of("CANCELLED", "The statement was cancelled."));
+  }
+
+  /** Cancels with the error class {@code TIMED_OUT}, unless the registration is closed first. */
+  public Registration cancelAfter(Duration limit) {
+    Future<?> timer =
+        Background.after(
+            limit,
+            () ->
+                cancel(
+                    Failure.of(
+                        "TIMED_OUT",
+                        "The statement was stopped at its time limit of "
+                            + SparkDuration.ofMillis(limit.toMillis()).text()
+                            + ".")));
+    return () -> timer.cancel(false);
+  }
+
+  private void cancel(Failure reason) {
+    if (cancellation.compareAndSet(null, reason)) {
+      onCancel.forEach(this::runOnce);
+    }
+  }
+
+  public boolean isCancelled() {
+    return cancellation.get() != null;
+  }
+
+  public void throwIfCancelled() {
+    if (isCancelled()) {
+      throw cancellation();
+    }
+  }
+
+  CancelledException cancellation() {
+    Failure reason = cancellation.get();
+    return new CancelledException(
+        reason != null ? reason : Failure.of("CANCELLED", "The waiting thread was interrupted."));
+  }
+
+  /** Runs the action, which must not block, when this call is cancelled; at once if it was. */
+  public Registration onCancel(Runnable action) {
+    onCancel.add(action);
+    if (isCancelled()) {
+      runOnce(action);
+    }
+    return () -> onCancel.remove(action);
+  }
+
+  private void runOnce(Runnable action) {
+    if (onCancel.remove(action)) {
+      action.run();
+    }
+  }
+
+  /** Waits for work that others may share: cancelling ends the wait, and leaves the work. */
+  public <T> T await(CompletableFuture<T> work) {
+    CompletableFuture<T> waiting = work.copy();
+    try (Registration unused = onCancel(() -> waiting.completeExceptionally(cancellation()))) {
+      return waiting.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw cancellation();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    }
+  }
+
+  public void report(Progress now) {
+    progress.accept(now);
+  }
+
+  /** Adds something that the caller should know beside the result. Repeats are dropped. */
+  public void note(String text) {
+    synchronized (notes) {
+      if (notes.size() < MAX_NOTES) {
+        notes.add(Secrets.mask(text));
+      }
+    }
+  }
+
+  /** The notes since this was last asked. */
+  public List<String> takeNotes() {
+    synchronized (notes) {
+      List<String> taken = new ArrayList<>(notes);
+      notes.clear();
+      return taken;
+    }
+  }
+
+  boolean isWatched() {
+    return watched;
+  }
+}

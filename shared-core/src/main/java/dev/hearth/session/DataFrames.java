@@ -1,0 +1,99 @@
+package dev.hearth.session;
+
+import dev.hearth.error.Secrets;
+import dev.hearth.format.ConnectUrl;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.spark.connect.proto.ExecutePlanRequest;
+import org.apache.spark.sql.connect.SparkSession;
+import org.apache.spark.sql.connect.client.RetryPolicy;
+import org.apache.spark.sql.connect.client.SparkConnectClient;
+import org.sparkproject.io.grpc.CallOptions;
+import org.sparkproject.io.grpc.Channel;
+import org.sparkproject.io.grpc.ClientCall;
+import org.sparkproject.io.grpc.ClientInterceptor;
+import org.sparkproject.io.grpc.ForwardingClientCall.SimpleForwardingClientCall;
+import org.sparkproject.io.grpc.MethodDescriptor;
+
+/** Lets Spark's own clients join a session. Spark's internal client class is used only here. */
+final class DataFrames {
+  /** With Spark's default of 15, a call to a server that is gone hangs for ten minutes. */
+  private static final int RETRIES = 5;
+
+  private DataFrames() {}
+
+  static Session.Address address(Link link) {
+    ConnectUrl url =
+        link.server()
+            .url()
+            .with(ConnectUrl.USER_ID, link.userId())
+            .with(ConnectUrl.SESSION_ID, link.sessionId());
+    ConnectUrl shown = new ConnectUrl(host(url), url.port(), url.params());
+    for (String name : url.params().keySet()) {
+      shown = Secrets.isSecretName(name) ? shown.without(name) : shown;
+    }
+    return new Session.Address(shown.text(), url.token().isPresent());
+  }
+
+  static SparkSession open(Link link, String clientTag) {
+    ConnectUrl url = link.server().url();
+    SparkConnectClient.Builder client =
+        SparkConnectClient.builder()
+            .host(host(url))
+            .port(url.port())
+            .userId(link.userId())
+            .sessionId(link.sessionId())
+            .retryPolicy(retryPolicy())
+            .interceptor(new Tagger(clientTag));
+    if (Server.usesTls(url)) {
+      client.enableSsl();
+    }
+    url.token().ifPresent(client::token);
+    url.userAgent().ifPresent(client::userAgent);
+    url.maxMessageSize().ifPresent(client::grpcMaxMessageSize);
+    url.headers().forEach(client::option);
+    // Plan ids of its own, which no other client of the session will also use.
+    AtomicLong planIds = new AtomicLong(ThreadLocalRandom.current().nextLong(1L << 32, 1L << 62));
+    SparkSession session = new SparkSession(client.build(), planIds);
+    session.releaseSessionOnClose_$eq(false);
+    return session;
+  }
+
+  /** Spark's clients send a token without TLS only to a host that is spelled localhost. */
+  private static String host(ConnectUrl url) {
+    return url.token().isPresent() && !Server.usesTls(url) ? "localhost" : url.host();
+  }
+
+  private static RetryPolicy retryPolicy() {
+    RetryPolicy usual = RetryPolicy.defaultPolicy();
+    return usual.copy(
+        scala.Option.apply(RETRIES),
+        usual.initialBackoff(),
+        usual.maxBackoff(),
+        usual.backoffMultiplier(),
+        usual.jitter(),
+        usual.minJitterThreshold(),
+        usual.canRetry(),
+        usual.name(),
+        usual.recognizeServerRetryDelay(),
+        usual.maxServerRetryDelay());
+  }
+
+  /** Marks every statement as this client's, so that the engine stops it if the client dies. */
+  private record Tagger(String tag) implements ClientInterceptor {
+    @Override
+    public <R, S> ClientCall<R, S> interceptCall(
+        MethodDescriptor<R, S> method, CallOptions options, Channel next) {
+      return new SimpleForwardingClientCall<>(next.newCall(method, options)) {
+        @Override
+        @SuppressWarnings("unchecked") // R is ExecutePlanRequest where the cast is made.
+        public void sendMessage(R message) {
+          super.sendMessage(
+              message instanceof ExecutePlanRequest request
+                  ? (R) request.toBuilder().addTags(tag).build()
+                  : message);
+        }
+      };
+    }
+  }
+}

@@ -1,0 +1,191 @@
+package dev.hearth.session;
+
+import dev.hearth.error.CancelledException;
+import dev.hearth.error.Failure;
+import dev.hearth.error.Position;
+import dev.hearth.error.StatementException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.spark.connect.proto.FetchErrorDetailsResponse;
+import org.apache.spark.connect.proto.FetchErrorDetailsResponse.QueryContext;
+import org.jspecify.annotations.Nullable;
+import org.sparkproject.com.google.protobuf.Any;
+import org.sparkproject.com.google.protobuf.InvalidProtocolBufferException;
+import org.sparkproject.com.google.rpc.ErrorInfo;
+import org.sparkproject.io.grpc.Status;
+import org.sparkproject.io.grpc.StatusRuntimeException;
+import org.sparkproject.io.grpc.protobuf.StatusProto;
+
+/** gRPC errors as Hearth's exceptions: short, with a position, and with no stack trace or plan. */
+final class Failures {
+  private static final Pattern ERROR_CLASS = Pattern.compile("\\[([A-Z_][A-Z0-9_.]+)] ");
+  private static final Pattern LINE = Pattern.compile("line (\\d{1,9}),? pos (\\d{1,9})");
+  private static final Pattern TRAILER =
+      Pattern.compile(
+          "\\s*SQLSTATE: \\w{5}|;? ?\\(?line \\d+,? pos \\d+|\\s*== (SQL|DataFrame)\\b|\\n\\s+at "
+              + "|\\s*Driver stacktrace:|;\\n");
+  private static final Pattern TASK_WRAPPER =
+      Pattern.compile("(?s)^Job aborted due to stage failure: .*?\\(TID \\d+\\)[^:]*: ");
+
+  private Failures() {}
+
+  /** Spark's error class for a failure that the server reported; null for any other. */
+  static @Nullable String errorClass(StatusRuntimeException error) {
+    ErrorInfo info = info(error);
+    if (info == null) {
+      return null;
+    }
+    Matcher named = ERROR_CLASS.matcher(String.valueOf(error.getStatus().getDescription()));
+    return info.getMetadataOrDefault("errorClass", named.find() ? named.group(1) : "SPARK_ERROR");
+  }
+
+  static boolean isSessionLost(StatusRuntimeException error) {
+    String errorClass = errorClass(error);
+    return errorClass != null && errorClass.startsWith("INVALID_HANDLE.SESSION_");
+  }
+
+  /** Whether the connection failed, so that asking again may work. */
+  static boolean isTransport(StatusRuntimeException error) {
+    return switch (error.getStatus().getCode()) {
+      case UNAVAILABLE, DEADLINE_EXCEEDED, CANCELLED, INTERNAL -> info(error) == null;
+      case UNKNOWN -> error.getStatus().getCause() != null;
+      default -> false;
+    };
+  }
+
+  static String transportCause(StatusRuntimeException error) {
+    Status status = error.getStatus();
+    if (status.getCode() == Status.Code.DEADLINE_EXCEEDED) {
+      return "no answer came in time.";
+    }
+    Throwable cause = status.getCause();
+    while (cause != null && cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    String text =
+        cause != null && cause.getMessage() != null ? cause.getMessage() : status.getDescription();
+    return (text == null ? status.getCode().name() : text.lines().findFirst().orElse("")) + ".";
+  }
+
+  /** The exception for an error that ended a request; positions refer to {@code sql}. */
+  static RuntimeException of(StatusRuntimeException error, Link link, String sql) {
+    Status.Code code = error.getStatus().getCode();
+    if (isTransport(error)
+        || code == Status.Code.UNAUTHENTICATED
+        || code == Status.Code.PERMISSION_DENIED) {
+      return link.server().unreachable(error);
+    }
+    if (isSessionLost(error)) {
+      return new SessionLostException();
+    }
+    String message = String.valueOf(error.getStatus().getDescription());
+    ErrorInfo info = info(error);
+    if (info == null) {
+      return new StatementException(withoutDetails(code, message, link));
+    }
+    Failure failure = describe(error, info, link, sql);
+    return failure.errorClass().equals("OPERATION_CANCELED")
+        ? new CancelledException(
+            Failure.of("CANCELLED", "The statement was interrupted on the server."))
+        : new StatementException(failure);
+  }
+
+  private static Failure withoutDetails(Status.Code code, String message, Link link) {
+    return switch (code) {
+      case UNIMPLEMENTED ->
+          Failure.of("UNSUPPORTED_BY_SERVER", link.server() + " cannot do this: " + message);
+      case RESOURCE_EXHAUSTED ->
+          Failure.of("TOO_LARGE", message).withAdvice("Send or select less at once.");
+      default ->
+          Failure.of(
+              "SERVER_ERROR",
+              "The server failed, most likely out of memory or stack space: " + message);
+    };
+  }
+
+  private static Failure describe(
+      StatusRuntimeException error, ErrorInfo info, Link link, String sql) {
+    List<FetchErrorDetailsResponse.Error> chain = chain(info, link);
+    String whole =
+        chain.isEmpty()
+            ? String.valueOf(error.getStatus().getDescription())
+            : chain.get(0).getMessage();
+    String message = concise(whole);
+    if (chain.size() > 1) {
+      String root = concise(chain.get(chain.size() - 1).getMessage());
+      if (!root.isBlank() && !message.contains(root)) {
+        message += " Cause: " + root;
+      }
+    }
+    return new Failure(
+        String.valueOf(errorClass(error)),
+        message,
+        info.getMetadataMap().get("sqlState"),
+        chain.isEmpty() ? Map.of() : chain.get(0).getSparkThrowable().getMessageParametersMap(),
+        position(chain, whole, sql),
+        null);
+  }
+
+  /** The error and its causes; empty where the server keeps none, as 3.5 does not. */
+  private static List<FetchErrorDetailsResponse.Error> chain(ErrorInfo info, Link link) {
+    List<FetchErrorDetailsResponse.Error> chain = new ArrayList<>();
+    if (info.containsMetadata("errorId")) {
+      Link.bestEffort(
+          () ->
+              chain.addAll(link.errorDetails(info.getMetadataOrThrow("errorId")).getErrorsList()));
+    }
+    return chain;
+  }
+
+  private static String concise(String message) {
+    String text = TASK_WRAPPER.matcher(message.strip()).replaceFirst("");
+    Matcher named = ERROR_CLASS.matcher(text);
+    if (named.find() && text.substring(0, named.start()).matches("([\\w.$]+: )?")) {
+      text = text.substring(named.end());
+    }
+    Matcher trailer = TRAILER.matcher(text);
+    return (trailer.find() ? text.substring(0, trailer.start()) : text).strip();
+  }
+
+  private static @Nullable Position position(
+      List<FetchErrorDetailsResponse.Error> chain, String message, String sql) {
+    for (FetchErrorDetailsResponse.Error error : chain) {
+      for (QueryContext context : error.getSparkThrowable().getQueryContextsList()) {
+        if (!context.getObjectType().isEmpty()) {
+          // The place is in a view's or a function's text, which the caller did not type.
+          return null;
+        }
+        int start = context.getStartIndex();
+        if (context.getContextType() == QueryContext.ContextType.SQL
+            && start >= 0
+            && start < sql.codePointCount(0, sql.length())
+            && !LINE.matcher(message).find()) {
+          return Position.at(sql, sql.offsetByCodePoints(0, start));
+        }
+      }
+    }
+    Matcher line = LINE.matcher(message);
+    return line.find() && !sql.isEmpty()
+        ? new Position(
+            sql, Math.max(1, Integer.parseInt(line.group(1))), Integer.parseInt(line.group(2)) + 1)
+        : null;
+  }
+
+  private static @Nullable ErrorInfo info(StatusRuntimeException error) {
+    for (Any detail :
+        StatusProto.fromStatusAndTrailers(error.getStatus(), error.getTrailers())
+            .getDetailsList()) {
+      if (detail.getTypeUrl().endsWith("google.rpc.ErrorInfo")) {
+        try {
+          return ErrorInfo.parseFrom(detail.getValue());
+        } catch (InvalidProtocolBufferException e) {
+          return null;
+        }
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.hearth.session;
+
+import java.util.OptionalInt;
+import java.util.Set;
+
+/**
+ * One statement, ready for the server.
+ *
+ * @param limit the limit to put into the plan; only for a query
+ * @param mayWrite whether running it twice, or not knowing if it ran, could do harm
+ * @param tags names by which {@link Session#interrupt} can stop it
+ */
+public record Request(
+    String sql, Parameters parameters, OptionalInt limit, boolean mayWrite, Set<String> tags) {
+
+  /** A statement of Hearth's own that stores nothing. */
+  static Request harmless(String sql) {
+    return new Request(sql, Parameters.NONE, OptionalInt.empty(), false, Set.of());
+  }
+
+  /** Leaves the SQL out: it may hold a secret. */
+  @Override
+  public String toString() {
+    return "Request" + tags;
+  }
+}

@@ -1,0 +1,148 @@
+package dev.hearth.session;
+
+import dev.hearth.error.ConnectionException;
+import dev.hearth.error.Failure;
+import dev.hearth.format.ConnectUrl;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.connect.proto.SparkConnectServiceGrpc;
+import org.jspecify.annotations.Nullable;
+import org.sparkproject.io.grpc.ConnectivityState;
+import org.sparkproject.io.grpc.InsecureChannelCredentials;
+import org.sparkproject.io.grpc.ManagedChannel;
+import org.sparkproject.io.grpc.Metadata;
+import org.sparkproject.io.grpc.StatusRuntimeException;
+import org.sparkproject.io.grpc.TlsChannelCredentials;
+import org.sparkproject.io.grpc.netty.NettyChannelBuilder;
+import org.sparkproject.io.grpc.stub.MetadataUtils;
+
+/** The channel to one Connect server. */
+final class Server {
+  /** The local engine behind a channel. */
+  interface Local {
+    /** Differs for every start of the engine. */
+    String instanceId();
+
+    /** Whether this very process still runs. */
+    boolean isAlive();
+  }
+
+  private static final int MAX_MESSAGE_BYTES = 512 << 20;
+  private static final int MAX_ERROR_BYTES = 1 << 20;
+
+  private final ConnectUrl url;
+  private final @Nullable Local local;
+  private final ManagedChannel channel;
+
+  Server(ConnectUrl url, @Nullable Local local) {
+    this.url = url;
+    this.local = local;
+    Metadata headers = new Metadata();
+    url.headers().forEach((name, value) -> headers.put(key(name), value));
+    url.token().ifPresent(token -> headers.put(key("authorization"), "Bearer " + token));
+    NettyChannelBuilder builder =
+        NettyChannelBuilder.forAddress(
+                url.host().replaceAll("[\\[\\]]", ""),
+                url.port(),
+                usesTls(url) ? TlsChannelCredentials.create() : InsecureChannelCredentials.create())
+            .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
+            .maxInboundMessageSize(url.maxMessageSize().orElse(MAX_MESSAGE_BYTES))
+            .maxInboundMetadataSize(MAX_ERROR_BYTES)
+            .directExecutor();
+    if (isLoopback(url)) {
+      builder.proxyDetector(address -> null);
+    }
+    channel = builder.build();
+    channel.getState(/* requestConnection= */ true);
+  }
+
+  /** A token never leaves the machine in clear text. */
+  static boolean usesTls(ConnectUrl url) {
+    return url.useSsl().orElse(false) || (url.token().isPresent() && !isLoopback(url));
+  }
+
+  private static boolean isLoopback(ConnectUrl url) {
+    return url.host().toLowerCase(Locale.ROOT).matches("localhost|127(\\.\\d+){3}|\\[::1]");
+  }
+
+  private static Metadata.Key<String> key(String name) {
+    return Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER);
+  }
+
+  ConnectUrl url() {
+    return url;
+  }
+
+  ManagedChannel channel() {
+    return channel;
+  }
+
+  /** The engine's instance; empty for a remote server. */
+  String instanceId() {
+    return local == null ? "" : local.instanceId();
+  }
+
+  /** Whether it is certain that the server's process has ended. */
+  boolean isGone() {
+    return local != null && !local.isAlive();
+  }
+
+  boolean isReady() {
+    return channel.getState(/* requestConnection= */ false) == ConnectivityState.READY;
+  }
+
+  /** Connects now, whatever back-off earlier failures built up; false if that fails in time. */
+  boolean connect(Duration patience) {
+    if (channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE) {
+      dropConnection();
+    }
+    long deadline = System.nanoTime() + patience.toNanos();
+    ConnectivityState state = channel.getState(/* requestConnection= */ true);
+    while ((state == ConnectivityState.IDLE || state == ConnectivityState.CONNECTING)
+        && deadline - System.nanoTime() > 0) {
+      CompletableFuture<Boolean> changed = new CompletableFuture<>();
+      channel.notifyWhenStateChanged(state, () -> changed.complete(true));
+      changed.completeOnTimeout(false, deadline - System.nanoTime(), TimeUnit.NANOSECONDS).join();
+      state = channel.getState(/* requestConnection= */ true);
+    }
+    return state == ConnectivityState.READY;
+  }
+
+  /** Makes the next request use a new connection. Running ones keep the old. */
+  void dropConnection() {
+    channel.enterIdle();
+  }
+
+  SparkConnectServiceGrpc.SparkConnectServiceBlockingStub stub(Duration deadline) {
+    return SparkConnectServiceGrpc.newBlockingStub(channel)
+        .withDeadlineAfter(deadline.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  ConnectionException unreachable(StatusRuntimeException error) {
+    String cause = Failures.transportCause(error);
+    if (local == null) {
+      return new ConnectionException(
+          Failure.of("CONNECTION_FAILED", "Cannot reach " + this + ": " + cause)
+              .withAdvice(
+                  "Check the host, port, token and use_ssl in the URL, and that a Spark Connect"
+                      + " server runs there."));
+    }
+    return new ConnectionException(
+        isGone()
+            ? Failure.of("CONNECTION_FAILED", "The engine stopped.")
+                .withAdvice("The next call starts it again. `hearth engine status` names its log.")
+            : Failure.of("CONNECTION_FAILED", "The engine does not answer: " + cause)
+                .withAdvice("Try again, or run `hearth engine restart`."));
+  }
+
+  void close() {
+    channel.shutdownNow();
+  }
+
+  @Override
+  public String toString() {
+    return local != null ? "the engine" : "sc://" + url.host() + ":" + url.port();
+  }
+}

@@ -1,0 +1,256 @@
+package dev.hearth.session;
+
+import dev.hearth.config.Options;
+import dev.hearth.config.Settings;
+import dev.hearth.error.ConnectionException;
+import dev.hearth.format.QualifiedIdentifier;
+import dev.hearth.format.TableName;
+import dev.hearth.result.ArrowRows;
+import dev.hearth.result.Column;
+import dev.hearth.result.Row;
+import dev.hearth.result.Table;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.apache.spark.connect.proto.AnalyzePlanRequest;
+import org.apache.spark.connect.proto.ConfigRequest;
+import org.apache.spark.connect.proto.InterruptRequest.InterruptType;
+import org.apache.spark.connect.proto.KeyValue;
+import org.apache.spark.sql.SparkSession;
+import org.sparkproject.io.grpc.StatusRuntimeException;
+
+/**
+ * A client's hold on a Spark session. It connects on first use, and checks and rewrites nothing.
+ * Thread-safe.
+ */
+public final class Session implements AutoCloseable {
+  /**
+   * What another Connect client needs to join the session, besides the token.
+   *
+   * @param url {@code sc://…} with {@code user_id} and {@code session_id}, and without secrets
+   */
+  public record Address(String url, boolean needsToken) {}
+
+  private final Connector connector;
+  private final Opener opener;
+  private final Links links;
+  private final Set<Execution> running = ConcurrentHashMap.newKeySet();
+
+  Session(Connector connector, Opener opener, Links links) {
+    this.connector = connector;
+    this.opener = opener;
+    this.links = links;
+  }
+
+  /** The session that the clients with these options share. Nothing is read or opened yet. */
+  public static Session shared(Options options, List<SessionSetup> setups) {
+    Connector connector = new Connector(options);
+    Opener opener = new Opener(connector, setups);
+    return new Session(connector, opener, new SharedLink(connector, opener));
+  }
+
+  /** A new session on the same server, which nobody else sees. Closing it ends it. */
+  public Session fresh(Call call) {
+    Link link = opener.open(links.current(call).server(), UUID.randomUUID().toString());
+    opener.prepare(link);
+    return new Session(connector, opener, new PrivateLink(link, /* owned= */ true));
+  }
+
+  public Settings settings() {
+    return connector.settings();
+  }
+
+  /** Whether the server is the engine on this machine, so that it sees the same files. */
+  public boolean isLocal() {
+    return settings().connection().remote() == null;
+  }
+
+  /** Connects, and starts the engine if need be. */
+  public void connect(Call call) {
+    links.current(call);
+  }
+
+  /** Starts the statement, and waits for its columns. By then a command has run. */
+  public Execution execute(Request request, Call call) {
+    return inSession(
+        call,
+        link -> {
+          Execution execution = new Execution(link, request, connector.clientTag(), call);
+          running.add(execution);
+          CompletableFuture<?> unused =
+              execution.released().thenRun(() -> running.remove(execution));
+          execution.columns();
+          return execution;
+        });
+  }
+
+  Table run(String sql) {
+    return ArrowRows.read(execute(Request.harmless(sql), Call.unwatched()), Long.MAX_VALUE)
+        .toTable();
+  }
+
+  /** A query's columns, without running it. Only for a query: old servers run a command here. */
+  public List<Column> columns(Request query, Call call) {
+    return ask(
+        call,
+        query.sql(),
+        link -> {
+          AnalyzePlanRequest.Builder request = link.analyze();
+          request.getSchemaBuilder().setPlan(Plans.of(query));
+          return Types.columns(
+              link.server()
+                  .stub(Link.PATIENT)
+                  .analyzePlan(request.build())
+                  .getSchema()
+                  .getSchema());
+        });
+  }
+
+  public String sparkVersion(Call call) {
+    return ask(
+        call,
+        "",
+        link ->
+            link.server()
+                .stub(Link.PATIENT)
+                .analyzePlan(
+                    link.analyze()
+                        .setSparkVersion(AnalyzePlanRequest.SparkVersion.getDefaultInstance())
+                        .build())
+                .getSparkVersion()
+                .getVersion());
+  }
+
+  /** The time of one round trip. */
+  public Duration ping(Call call) {
+    return ask(
+        call,
+        "",
+        link -> {
+          long start = System.nanoTime();
+          link.ping(Duration.ofSeconds(20));
+          return Duration.ofNanos(System.nanoTime() - start);
+        });
+  }
+
+  /** A setting's value, or its default. */
+  public Optional<String> get(String key, Call call) {
+    KeyValue pair =
+        ask(
+            call,
+            "",
+            link ->
+                link.config(Link.PATIENT, ask -> ask.getGetOptionBuilder().addKeys(key))
+                    .getPairs(0));
+    return pair.hasValue() ? Optional.of(pair.getValue()) : Optional.empty();
+  }
+
+  /** Every setting that has been set, secrets too. */
+  public Map<String, String> getAll(Call call) {
+    Map<String, String> all = new TreeMap<>();
+    ask(
+            call,
+            "",
+            link -> link.config(Link.PATIENT, ConfigRequest.Operation.Builder::getGetAllBuilder))
+        .getPairsList()
+        .forEach(pair -> all.put(pair.getKey(), pair.getValue()));
+    return all;
+  }
+
+  public void set(String key, String value, Call call) {
+    ask(call, "", link -> link.set(Map.of(key, value))).getWarningsList().forEach(call::note);
+  }
+
+  /** Stops the session's statements that carry this tag, whoever runs them, and counts them. */
+  public int interrupt(String tag, Call call) {
+    return ask(
+            call,
+            "",
+            link ->
+                link.interrupt(
+                    which ->
+                        which
+                            .setInterruptType(InterruptType.INTERRUPT_TYPE_TAG)
+                            .setOperationTag(tag)))
+        .size();
+  }
+
+  /** Ends the session for every client, and opens an empty one. Stored tables stay. */
+  public void reset(Call call) {
+    links.reset(call);
+  }
+
+  /** Tells the other clients the current database, after a statement that may have changed it. */
+  public void publishDatabase() {
+    Row now = run("SELECT current_catalog(), current_database()").rows().get(0);
+    List<String> parts = new ArrayList<>(List.of(String.valueOf(now.get(0))));
+    String database = String.valueOf(now.get(1));
+    if (!database.isEmpty()) {
+      parts.addAll(QualifiedIdentifier.parse(database).parts());
+    }
+    links.databaseChanged(new TableName(parts).text());
+  }
+
+  public Address address(Call call) {
+    return DataFrames.address(links.current(call));
+  }
+
+  /** Spark's own client on this session. Closing it leaves the session open. */
+  public SparkSession dataFrames(Call call) {
+    ping(call);
+    return DataFrames.open(links.current(call), connector.clientTag());
+  }
+
+  /** One short request, on another thread so that the call can be cancelled meanwhile. */
+  private <T> T ask(Call call, String sql, Function<Link, T> request) {
+    return inSession(
+        call,
+        link ->
+            call.await(
+                CompletableFuture.supplyAsync(
+                    () -> {
+                      try {
+                        return request.apply(link);
+                      } catch (StatusRuntimeException e) {
+                        throw Failures.of(e, link, sql);
+                      }
+                    },
+                    Background.THREADS)));
+  }
+
+  private <T> T inSession(Call call, Function<Link, T> work) {
+    call.throwIfCancelled();
+    Link link = links.current(call);
+    try {
+      return work.apply(link);
+    } catch (SessionLostException first) {
+      try {
+        return work.apply(links.replace(link, call));
+      } catch (SessionLostException second) {
+        throw new ConnectionException(link.server() + " keeps losing the session.", second);
+      }
+    }
+  }
+
+  /** Stops this client's running statements, and disconnects. */
+  @Override
+  public void close() {
+    List<Execution> open = List.copyOf(running);
+    open.forEach(Execution::close);
+    CompletableFuture.allOf(
+            open.stream().map(Execution::released).toArray(CompletableFuture<?>[]::new))
+        .thenApply(done -> true)
+        .completeOnTimeout(false, 3, TimeUnit.SECONDS)
+        .join();
+    links.close();
+  }
+}
