@@ -1,0 +1,20 @@
+package dev.hearth;
+
+import dev.hearth.query.Step;
+import dev.hearth.session.SessionSetup;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Where features join the statement path and the opening of a session. */
+final class Features {
+  private Features() {}
+
+  static List<Step> steps(String clientName) {
+    List<Step> steps = new ArrayList<>();
+    return steps;
+  }
+
+  static List<SessionSetup> setups() {
+    return List.of();
+  }
+}

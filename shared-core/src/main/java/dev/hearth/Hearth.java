@@ -1,0 +1,181 @@
+package dev.hearth;
+
+import dev.hearth.access.AccessLevel;
+import dev.hearth.access.AccessPolicy;
+import dev.hearth.config.Options;
+import dev.hearth.config.Settings;
+import dev.hearth.format.TableName;
+import dev.hearth.query.Dump;
+import dev.hearth.query.Query;
+import dev.hearth.query.Runner;
+import dev.hearth.query.Scope;
+import dev.hearth.result.ArrowBatches;
+import dev.hearth.session.Background;
+import dev.hearth.session.Call;
+import dev.hearth.session.Parameters;
+import dev.hearth.session.Session;
+import dev.hearth.sql.Script;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A client of the workspace's shared Spark session. It connects on first use, and is thread-safe.
+ * Every failure is a {@link dev.hearth.error.HearthException}.
+ *
+ * <pre>{@code
+ * try (var spark = Hearth.local()) {
+ *   List<Order> orders = spark.query("SELECT * FROM orders WHERE day = ?").bind(day).list(Order.class);
+ * }
+ * }</pre>
+ */
+public final class Hearth implements AutoCloseable {
+  private final Runner runner;
+
+  private Hearth(Runner runner) {
+    this.runner = runner;
+  }
+
+  /** The workspace's engine, which is started from the installed {@code hearth} if need be. */
+  public static Hearth local() {
+    return open(Options.defaults().withEnvironment("SPARK_REMOTE", ""));
+  }
+
+  /** Any Spark Connect server, by its {@code sc://} URL. */
+  public static Hearth connect(String url) {
+    return open(Options.defaults().withRemote(url));
+  }
+
+  /** What the options, the environment and {@code hearth.yaml} name, as the command does. */
+  public static Hearth open(Options options) {
+    return open(options, "java");
+  }
+
+  /** The same, for a client that the history shows under this name. */
+  public static Hearth open(Options options, String clientName) {
+    return new Hearth(
+        Runner.of(Session.shared(options, Features.setups()), Features.steps(clientName)));
+  }
+
+  /** One statement. It runs when a result is asked of it. */
+  public Query query(String sql) {
+    return runner.query(sql);
+  }
+
+  /** Each statement of a script, to be run in order. */
+  public List<Query> script(String sql, Parameters parameters) {
+    return runner.script(sql, parameters);
+  }
+
+  /** Runs one or more statements in order, up to the first that fails. */
+  public void execute(String sql) {
+    script(sql, Parameters.NONE).forEach(Query::execute);
+  }
+
+  /** A builder for a query of one table or view, named as in SQL. */
+  public Dump dump(String table) {
+    return new Dump(runner, TableName.parse(table));
+  }
+
+  public long count(String table) {
+    return dump(table).count();
+  }
+
+  /** How many rows meet a condition in SQL, with a value for each {@code ?} in it. */
+  public long count(String table, String where, @Nullable Object... arguments) {
+    return dump(table).where(where, arguments).count();
+  }
+
+  /**
+   * Does the work on another thread. If the future is cancelled or fails first, as by {@code
+   * orTimeout}, the work's jobs are stopped. Stages derived from the future do not pass that on.
+   */
+  public <T> CompletableFuture<T> async(Function<Hearth, T> work) {
+    Call call = runner.call().part();
+    Call.Registration following = call.follow(runner.call());
+    CompletableFuture<T> future =
+        CompletableFuture.supplyAsync(() -> work.apply(with(call)), Background.THREADS);
+    CompletableFuture<T> unused =
+        future.whenComplete(
+            (result, failure) -> {
+              following.close();
+              if (failure != null) {
+                call.cancel();
+              }
+            });
+    return future;
+  }
+
+  /** Stops the session's statements that carry this {@linkplain Query#tag tag}; counts them. */
+  public int interrupt(String tag) {
+    return session().interrupt(tag, runner.call());
+  }
+
+  /** The time of one round trip to the server. */
+  public Duration ping() {
+    return session().ping(runner.call());
+  }
+
+  /** The server's version of Spark. */
+  public String version() {
+    return session().sparkVersion(runner.call());
+  }
+
+  /** Spark's own client on the same session. Closing it does not end the session. */
+  public SparkSession dataFrames() {
+    runner.policy().require(AccessLevel.ADMIN, "The DataFrame API");
+    return session().dataFrames(runner.call());
+  }
+
+  /** What there was to know beside the results since this was last asked, as a lost session. */
+  public List<String> takeNotes() {
+    return runner.call().takeNotes();
+  }
+
+  /** Starts the engine, the channel and the parser side by side, without waiting for them. */
+  public void warmUp() {
+    // A failure is dropped here: the first real call meets it again, and has someone to tell.
+    CompletableFuture<?> unused =
+        CompletableFuture.runAsync(() -> session().connect(Call.unwatched()), Background.THREADS)
+            .thenRun(ArrowBatches::warmUp);
+    Background.THREADS.execute(Script::warmUp);
+  }
+
+  /** This client, with everything it runs belonging to one call. */
+  public Hearth with(Call call) {
+    return new Hearth(runner.with(call));
+  }
+
+  /** This client, held to a policy. */
+  public Hearth restrictedTo(AccessPolicy policy) {
+    return new Hearth(runner.within(settings -> new Scope(policy, settings.folder())));
+  }
+
+  /** This client as an agent's: held to a level, with relative paths from the workspace. */
+  public Hearth forAgent(AccessLevel level, List<Path> roots) {
+    return new Hearth(runner.within(Scope.agent(level, roots)));
+  }
+
+  public Settings settings() {
+    return session().settings();
+  }
+
+  /** The statement path, on which features are built. */
+  public Runner runner() {
+    return runner;
+  }
+
+  private Session session() {
+    return runner.session();
+  }
+
+  /** Stops this client's running statements and disconnects. The session lives on. */
+  @Override
+  public void close() {
+    session().close();
+  }
+}

@@ -1,0 +1,65 @@
+package dev.hearth.operation;
+
+import dev.hearth.Hearth;
+import dev.hearth.access.AccessLevel;
+import dev.hearth.error.HearthException;
+import dev.hearth.error.InputException;
+import dev.hearth.query.Query;
+import dev.hearth.result.Table;
+import dev.hearth.session.Parameters;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code execute}: statements in order, each needing its own level of access. */
+final class ExecuteOperation {
+  record Arguments(
+      @Argument(value = "Statements, separated by ;", positional = true, body = true) String sql,
+      @Argument("Values for :name markers") @Nullable Map<String, @Nullable Object> params,
+      @Argument("Values for ? markers") @Nullable List<@Nullable Object> args) {}
+
+  /** The reply for a statement that returns no columns. */
+  record Done(boolean ok, String statement) {}
+
+  static final Operation<Arguments> OPERATION =
+      new Operation<>(
+          "execute",
+          "Run statements in order, up to the first failure: temp views (the user's notebook sees"
+              + " them), USE, SET, and DDL or DML if allowed.",
+          Arguments.class,
+          AccessLevel.READ,
+          Operation.Impact.CHANGES_DATA,
+          ExecuteOperation::run);
+
+  private ExecuteOperation() {}
+
+  private static Reply run(Hearth hearth, Arguments arguments) {
+    List<Query> script =
+        hearth.script(arguments.sql(), Parameters.of(arguments.params(), arguments.args()));
+    if (script.isEmpty()) {
+      throw new InputException("There is no statement to run.");
+    }
+    List<Reply> results = new ArrayList<>();
+    for (Query query : script) {
+      try {
+        Table table = query.limit(Limits.DEFAULT_ROWS).table();
+        results.add(
+            table.columns().isEmpty()
+                ? new Reply.Fields(new Done(true, query.statement().keyword()))
+                : Reply.of(table));
+      } catch (HearthException e) {
+        if (!results.isEmpty()) {
+          hearth
+              .runner()
+              .call()
+              .note(
+                  "Statement %d of %d failed. Those before it took effect, and the rest did not run."
+                      .formatted(results.size() + 1, script.size()));
+        }
+        throw e;
+      }
+    }
+    return results.size() == 1 ? results.get(0) : new Reply.Several(results);
+  }
+}

@@ -1,0 +1,71 @@
+package dev.hearth.operation;
+
+import dev.hearth.Hearth;
+import dev.hearth.access.AccessLevel;
+import dev.hearth.error.InputException;
+import dev.hearth.result.Records;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that an agent, a notebook and the shell can all ask for.
+ *
+ * @param arguments a record whose components each carry an {@link Argument}
+ * @param level the least access with which any use of it is allowed; the handler, or the statement
+ *     path, asks for more where a use needs it
+ */
+public record Operation<A extends Record>(
+    String name,
+    String description,
+    Class<A> arguments,
+    AccessLevel level,
+    Impact impact,
+    BiFunction<Hearth, A, Reply> handler) {
+
+  /** The most that an operation can do. */
+  public enum Impact {
+    /** Works on its arguments alone, and never touches Spark. */
+    PURE,
+    /** Reads from Spark, and changes nothing. */
+    READS,
+    /** May also change what lasts only for the session, such as a temp view. */
+    CHANGES_SESSION,
+    /** May change or delete stored data, if the caller has write access. */
+    CHANGES_DATA
+  }
+
+  public List<Parameter> parameters() {
+    return Records.components(arguments).stream().map(Parameter::new).toList();
+  }
+
+  /** Runs with arguments as JSON values by name. The caller closes the reply. */
+  public Reply run(Hearth hearth, Map<String, ? extends @Nullable Object> given) {
+    if (level != AccessLevel.READ) {
+      hearth.runner().policy().require(level, name);
+    }
+    return handler.apply(hearth, bind(given));
+  }
+
+  private A bind(Map<String, ? extends @Nullable Object> given) {
+    List<Parameter> parameters = parameters();
+    List<String> names = parameters.stream().map(Parameter::name).toList();
+    for (String key : given.keySet()) {
+      if (!names.contains(key)) {
+        throw new InputException(
+            name + " has no argument " + key + ". It takes " + String.join(", ", names) + ".");
+      }
+    }
+    @Nullable Object[] values = new Object[parameters.size()];
+    for (int i = 0; i < values.length; i++) {
+      Parameter parameter = parameters.get(i);
+      Object value = given.get(parameter.name());
+      if (value == null && parameter.isRequired()) {
+        throw new InputException(name + " needs the argument " + parameter.name() + ".");
+      }
+      values[i] = value == null ? null : parameter.convert(value);
+    }
+    return Records.create(arguments, values);
+  }
+}

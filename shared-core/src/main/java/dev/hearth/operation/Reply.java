@@ -1,0 +1,47 @@
+package dev.hearth.operation;
+
+import dev.hearth.result.Rows;
+import dev.hearth.result.Table;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What an operation returns. Notes travel beside it, on the call. */
+public sealed interface Reply extends AutoCloseable {
+  /**
+   * Rows, which may still be arriving.
+   *
+   * @param details a record whose fields stand beside the rows
+   */
+  record Tabular(Rows rows, @Nullable Record details) implements Reply {
+    @Override
+    public void close() {
+      rows.close();
+    }
+  }
+
+  /** A record or a map, written as one JSON object. */
+  record Fields(Object value) implements Reply {}
+
+  /** Text whose lines matter, such as a plan. */
+  record Text(String text) implements Reply {}
+
+  /** The results of several statements, in order. */
+  record Several(List<Reply> parts) implements Reply {
+    @Override
+    public void close() {
+      parts.forEach(Reply::close);
+    }
+  }
+
+  static Reply of(Rows rows) {
+    return new Tabular(rows, null);
+  }
+
+  static Reply of(Table table) {
+    return of(table.open());
+  }
+
+  /** Stops a job whose rows were not all read. */
+  @Override
+  default void close() {}
+}

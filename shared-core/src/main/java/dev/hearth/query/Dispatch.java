@@ -1,0 +1,252 @@
+package dev.hearth.query;
+
+import dev.hearth.error.Failure;
+import dev.hearth.error.HearthException;
+import dev.hearth.error.InputException;
+import dev.hearth.error.Position;
+import dev.hearth.error.StatementException;
+import dev.hearth.query.Runner.Origin;
+import dev.hearth.result.BatchSource;
+import dev.hearth.result.Column;
+import dev.hearth.session.Call;
+import dev.hearth.session.Execution;
+import dev.hearth.session.OperatorMetrics;
+import dev.hearth.session.Parameters;
+import dev.hearth.session.Request;
+import dev.hearth.sql.Effect;
+import dev.hearth.sql.RelativePaths;
+import dev.hearth.sql.Rewrite;
+import dev.hearth.sql.Statement;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One run of one statement, through every step of the path. */
+final class Dispatch implements BatchSource {
+  private static final Pattern CHANGES_DATABASE = Pattern.compile("(?i)\\b(USE|SET\\s+CATALOG)\\b");
+
+  private final Runner runner;
+  private final Statement statement;
+  private final Parameters parameters;
+  private final Call call;
+  private final List<Call.Registration> registrations = new ArrayList<>();
+  private final List<Step.Ending> endings = new ArrayList<>();
+  private final AtomicBoolean ended = new AtomicBoolean();
+  private Rewrite rewrite;
+  private volatile @Nullable Execution execution;
+
+  Dispatch(Runner runner, Statement statement, Parameters parameters, @Nullable Duration timeout) {
+    this.call = runner.call().part();
+    this.runner = runner.with(call);
+    this.statement = statement;
+    this.parameters = parameters;
+    this.rewrite = Rewrite.of(statement);
+    registrations.add(call.follow(runner.call()));
+    if (timeout != null) {
+      registrations.add(call.cancelAfter(timeout));
+    }
+  }
+
+  /** Runs the statement until its columns are known. */
+  Dispatch start(OptionalInt limit, Set<String> tags) {
+    return explained(
+        () -> {
+          Set<String> all = new HashSet<>(tags);
+          if (runner.origin() == Origin.USER) {
+            String tag = "hearth-statement-" + UUID.randomUUID();
+            all.add(tag);
+            runner
+                .steps()
+                .forEach(step -> endings.add(step.started(statement, tag, runner.quiet())));
+          }
+          Execution started = runner.session().execute(request(limit, all), call);
+          execution = started;
+          if (statement.effect() != Effect.READ
+              && CHANGES_DATABASE.matcher(statement.text()).find()) {
+            runner.session().publishDatabase();
+          }
+          if (runner.origin() == Origin.USER) {
+            runner.steps().forEach(step -> step.accepted(statement, columns(), runner.quiet()));
+          }
+          return this;
+        });
+  }
+
+  /** The statement's columns, without running it. */
+  List<Column> describe() {
+    try (Dispatch unused = this) {
+      return explained(
+          () -> {
+            Request request = request(OptionalInt.empty(), Set.of());
+            if (!statement.isQuery()) {
+              throw statement
+                  .syntaxError()
+                  .<HearthException>map(StatementException::new)
+                  .orElseGet(
+                      () ->
+                          new InputException(
+                              "Only a query can be described without running it, and this is "
+                                  + statement.keyword()
+                                  + "."));
+            }
+            return runner.session().columns(request, call);
+          });
+    }
+  }
+
+  private Request request(OptionalInt limit, Set<String> tags) {
+    Parameters used = usedParameters();
+    if (runner.origin() != Origin.HEARTH) {
+      runner.policy().check(statement, runner.folder(), used.texts());
+      if (runner.isReadOnly()) {
+        requireRead();
+      }
+      for (Step step : runner.steps()) {
+        rewrite = step.rewrite(statement, rewrite, runner.quiet());
+      }
+      if (runner.session().isLocal()) {
+        rewrite = RelativePaths.resolve(rewrite, runner.folder());
+      }
+    }
+    // One row more than the limit tells whether there are more.
+    OptionalInt inPlan =
+        limit.isPresent() && limit.getAsInt() < Integer.MAX_VALUE && statement.isQuery()
+            ? OptionalInt.of(limit.getAsInt() + 1)
+            : OptionalInt.empty();
+    boolean mayWrite = statement.effect() != Effect.READ && statement.effect() != Effect.SESSION;
+    return new Request(rewrite.text(), used, inPlan, mayWrite, tags);
+  }
+
+  private void requireRead() {
+    if (statement.syntaxError().isPresent()) {
+      throw new StatementException(statement.syntaxError().get());
+    }
+    if (statement.effect() != Effect.READ) {
+      throw new InputException(
+          "Only a read can run here, and this "
+              + statement.keyword()
+              + " statement may change something. Use execute for it.");
+    }
+  }
+
+  /** A notebook or a script offers every statement the same named values. */
+  private Parameters usedParameters() {
+    if (parameters.isEmpty() || statement.effect() == Effect.UNKNOWN) {
+      return parameters;
+    }
+    if (!parameters.positional().isEmpty()) {
+      requireOneValueEach(statement.positionalParameters(), parameters.positional().size());
+    }
+    Map<String, @Nullable Object> named = new HashMap<>(parameters.named());
+    named.keySet().retainAll(statement.namedParameters());
+    return new Parameters(named, parameters.positional());
+  }
+
+  static void requireOneValueEach(int markers, int values) {
+    if (markers != values) {
+      throw new InputException(
+          "The SQL has %d ? markers, but %d values were given.".formatted(markers, values));
+    }
+  }
+
+  @Override
+  public List<Column> columns() {
+    return started().columns();
+  }
+
+  @Override
+  public @Nullable InputStream next() {
+    InputStream batch = explained(started()::next);
+    if (batch == null) {
+      end(null);
+    }
+    return batch;
+  }
+
+  List<OperatorMetrics> metrics() {
+    return started().metrics();
+  }
+
+  private Execution started() {
+    Execution started = execution;
+    if (started == null) {
+      throw new IllegalStateException("not started");
+    }
+    return started;
+  }
+
+  private <T> T explained(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (StatementException e) {
+      Failure failure = advise(inSource(e.failure()));
+      end(failure);
+      throw new StatementException(failure);
+    } catch (HearthException e) {
+      end(e.failure());
+      throw e;
+    } catch (RuntimeException e) {
+      end(Failure.of("INTERNAL_ERROR", e.toString()));
+      throw e;
+    }
+  }
+
+  /** The server counts in the text that it was sent; the caller knows only the text it typed. */
+  private Failure inSource(Failure failure) {
+    Position position = failure.position();
+    return position == null || !position.source().equals(rewrite.text())
+        ? failure
+        : failure.at(Position.at(statement.source(), rewrite.sourceOffset(position.offset())));
+  }
+
+  private Failure advise(Failure failure) {
+    Failure advised = failure;
+    if (failure.errorClass().equals("UNBOUND_SQL_PARAMETER")) {
+      advised = failure.withAdvice(unboundAdvice());
+    }
+    if (runner.origin() == Origin.USER) {
+      for (Step step : runner.steps()) {
+        advised = step.advise(advised, statement, runner.quiet());
+      }
+    }
+    return advised;
+  }
+
+  private String unboundAdvice() {
+    boolean allBound =
+        !parameters.isEmpty()
+            && parameters.named().keySet().containsAll(statement.namedParameters())
+            && parameters.positional().size() == statement.positionalParameters();
+    return allBound
+        ? "The value was sent, but this server dropped it. Delta Lake's parser extension is known"
+            + " to do that; on such a server, write the value into the SQL."
+        : "Give a value for each :name or ? marker.";
+  }
+
+  private void end(@Nullable Failure failure) {
+    if (ended.compareAndSet(false, true)) {
+      Execution started = execution;
+      registrations.forEach(Call.Registration::close);
+      if (started != null) {
+        started.close();
+      }
+      endings.forEach(ending -> ending.ended(started == null ? 0 : started.rowCount(), failure));
+    }
+  }
+
+  @Override
+  public void close() {
+    end(Failure.of("CANCELLED", "The result was closed before its end."));
+  }
+}

@@ -1,0 +1,149 @@
+package dev.hearth.query;
+
+import dev.hearth.access.AccessPolicy;
+import dev.hearth.config.Settings;
+import dev.hearth.error.InputException;
+import dev.hearth.session.Call;
+import dev.hearth.session.Parameters;
+import dev.hearth.session.Session;
+import dev.hearth.sql.Script;
+import dev.hearth.sql.Statement;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Makes queries on a session, for one caller and one call. Immutable and thread-safe. */
+public final class Runner {
+  /** Whose SQL it is, which decides how much of the path it takes. */
+  enum Origin {
+    USER,
+    DERIVED,
+    HEARTH
+  }
+
+  private final Session session;
+  private final List<Step> steps;
+  private final Function<Settings, Scope> scope;
+  private final Call call;
+  private final Origin origin;
+  private final boolean readOnly;
+
+  private Runner(
+      Session session,
+      List<Step> steps,
+      Function<Settings, Scope> scope,
+      Call call,
+      Origin origin,
+      boolean readOnly) {
+    this.session = session;
+    this.steps = steps;
+    this.scope = scope;
+    this.call = call;
+    this.origin = origin;
+    this.readOnly = readOnly;
+  }
+
+  /** A runner with full access. */
+  public static Runner of(Session session, List<Step> steps) {
+    return new Runner(session, List.copyOf(steps), Scope::full, Call.create(), Origin.USER, false);
+  }
+
+  public Runner with(Call other) {
+    return new Runner(session, steps, scope, other, origin, readOnly);
+  }
+
+  public Runner within(Function<Settings, Scope> other) {
+    return new Runner(session, steps, other, call, origin, readOnly);
+  }
+
+  public Runner on(Session other) {
+    return new Runner(other, steps, scope, call, origin, readOnly);
+  }
+
+  /** For SQL that a feature builds around a user's text: checked and rewritten, not recorded. */
+  public Runner quiet() {
+    return new Runner(session, steps, scope, call, Origin.DERIVED, false);
+  }
+
+  /**
+   * For SQL that is wholly Hearth's own, with every name quoted and every path already checked and
+   * absolute. It is sent as it is, whatever the caller's access.
+   */
+  public Runner trusted() {
+    return new Runner(session, steps, scope, call, Origin.HEARTH, false);
+  }
+
+  /** One statement. It runs when a result is asked of it. */
+  public Query query(String sql) {
+    List<Statement> statements = Script.split(sql);
+    if (statements.size() != 1) {
+      throw new InputException(
+          statements.isEmpty()
+              ? "There is no statement to run."
+              : "Expected one statement, but found "
+                  + statements.size()
+                  + ". To run several, use execute.");
+    }
+    return Query.of(this, statements.get(0));
+  }
+
+  /**
+   * Each statement of a script, to be run in order. Positional values are dealt out in order too.
+   * All are checked for access here, so that a refusal never leaves a script half done.
+   */
+  public List<Query> script(String sql, Parameters parameters) {
+    List<Statement> statements = Script.split(sql);
+    if (statements.size() == 1) {
+      return List.of(Query.of(this, statements.get(0)).bindAll(parameters));
+    }
+    int given = parameters.positional().size();
+    int markers =
+        given == 0 ? 0 : statements.stream().mapToInt(Statement::positionalParameters).sum();
+    Dispatch.requireOneValueEach(markers, given);
+    List<Query> queries = new ArrayList<>();
+    int dealt = 0;
+    for (Statement statement : statements) {
+      int count = given == 0 ? 0 : statement.positionalParameters();
+      Parameters own =
+          new Parameters(parameters.named(), parameters.positional().subList(dealt, dealt + count));
+      dealt += count;
+      policy().check(statement, folder(), own.texts());
+      queries.add(Query.of(this, statement).bindAll(own));
+    }
+    return queries;
+  }
+
+  public Session session() {
+    return session;
+  }
+
+  public Call call() {
+    return call;
+  }
+
+  public AccessPolicy policy() {
+    return scope.apply(session.settings()).policy();
+  }
+
+  /** The folder that this caller's relative paths start from. */
+  public Path folder() {
+    return scope.apply(session.settings()).folder();
+  }
+
+  Runner readOnly() {
+    return new Runner(session, steps, scope, call, origin, true);
+  }
+
+  boolean isReadOnly() {
+    return readOnly;
+  }
+
+  List<Step> steps() {
+    return steps;
+  }
+
+  Origin origin() {
+    return origin;
+  }
+}
