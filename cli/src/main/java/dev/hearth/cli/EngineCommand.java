@@ -1,0 +1,87 @@
+package dev.hearth.cli;
+
+import dev.hearth.config.Settings;
+import dev.hearth.engine.Engine;
+import dev.hearth.engine.EngineStatus;
+import dev.hearth.error.InputException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    description = "Start, inspect or stop the workspace's local Spark engine.",
+    sortOptions = false,
+    footerHeading = "%nExamples:%n",
+    footer = {"  hearth engine status --all", "  hearth engine restart"})
+final class EngineCommand implements Runnable {
+  enum Action {
+    START,
+    STATUS,
+    STOP,
+    RESTART
+  }
+
+  @Spec CommandSpec spec;
+
+  @Parameters(paramLabel = "ACTION", description = "start, status, stop or restart.")
+  Action action = Action.STATUS;
+
+  @Option(names = "--all", description = "With status: the engines of all workspaces.")
+  boolean all;
+
+  @Mixin ConnectionFlags connection;
+
+  @Override
+  public void run() {
+    Settings settings = Settings.resolve(connection.options());
+    if (all && action != Action.STATUS) {
+      throw new ParameterException(spec.commandLine(), "--all goes with status only.");
+    }
+    boolean starts = action == Action.START || action == Action.RESTART;
+    // Asked before anything is stopped: a fault in hearth.yaml must not cost a running engine.
+    if (starts && settings.connection().remote() != null) {
+      throw new InputException("This connection is to a remote server, so it has no engine.");
+    }
+    Engine engine = Engine.of(settings);
+    if (action == Action.STOP || action == Action.RESTART) {
+      System.err.println(engine.stop() ? "Stopped the engine." : "The engine was not running.");
+    }
+    if (starts) {
+      engine.ensureRunning(System.err::println);
+    }
+    if (action != Action.STOP) {
+      print(all ? Engine.all(settings.home()) : engine.status().stream().toList());
+    }
+  }
+
+  private void print(List<EngineStatus> engines) {
+    PrintWriter out = spec.commandLine().getOut();
+    if (engines.isEmpty()) {
+      out.println("state:      stopped");
+    }
+    for (EngineStatus engine : engines) {
+      if (!engine.equals(engines.get(0))) {
+        out.println();
+      }
+      out.println("state:      " + engine.state().name().toLowerCase(Locale.ROOT));
+      out.println("workspace:  " + Objects.toString(engine.workspace(), "(default)"));
+      out.println("connection: " + engine.connection());
+      if (engine.running()) {
+        out.println("pid:        " + engine.pid());
+        out.println("port:       " + engine.port());
+        out.println("started:    " + engine.started());
+        out.println("clients:    " + engine.clients());
+      }
+      out.println("data_dir:   " + engine.dataDir());
+      out.println("log:        " + engine.log());
+    }
+  }
+}

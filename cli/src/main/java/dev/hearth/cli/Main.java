@@ -1,0 +1,108 @@
+package dev.hearth.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hearth.Version;
+import dev.hearth.error.HearthException;
+import dev.hearth.error.Secrets;
+import dev.hearth.operation.Operations;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Starts the command. Exit status: 0; 1 for a failed operation; 2 for wrong usage. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    // Libraries have nothing to tell a user, and a logging system is slow to start.
+    System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+    System.setProperty("slf4j.internal.verbosity", "ERROR");
+    System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+    // Results are written to the descriptor itself, so nothing else can get among them.
+    System.setOut(System.err);
+    System.exit(run(arguments));
+  }
+
+  static int run(String... arguments) {
+    CommandLine command = new CommandLine(root());
+    // Building a subcommand takes reflection, so only the one that was asked for is built.
+    Map<String, Supplier<Object>> commands = commands();
+    Supplier<Object> asked = arguments.length == 0 ? null : commands.get(arguments[0]);
+    (asked == null ? commands : Map.of(arguments[0], asked))
+        .forEach((name, subcommand) -> command.addSubcommand(name, subcommand.get()));
+    return command
+        .setOut(new PrintWriter(Terminal.standardOutput(), true, UTF_8))
+        .setErr(new PrintWriter(System.err, true, UTF_8))
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler((error, given) -> wrongUsage(error))
+        .setExecutionExceptionHandler((error, line, parsed) -> failed(error))
+        .execute(Arrays.stream(arguments).map(Main::protectComment).toArray(String[]::new));
+  }
+
+  private static Map<String, Supplier<Object>> commands() {
+    Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+    commands.put("sql", SqlCommand::new);
+    commands.put("engine", EngineCommand::new);
+    commands.put("trust", TrustCommand::new);
+    Operations.all().stream()
+        .filter(OperationCommand::isOffered)
+        .forEach(
+            operation -> commands.put(operation.name(), () -> OperationCommand.specOf(operation)));
+    return commands;
+  }
+
+  private static CommandSpec root() {
+    CommandSpec root = CommandSpec.create().name("hearth").version("hearth " + Version.TEXT);
+    root.usageMessage()
+        .description("One warm Apache Spark session, shared by an AI agent and a person.")
+        .footerHeading("%nExamples:%n")
+        .footer(
+            "  hearth sql 'SELECT * FROM parquet.`orders` LIMIT 5'",
+            "  hearth mcp --allow write",
+            "  hearth kernel install");
+    return root.addOption(
+            OptionSpec.builder("-h", "--help")
+                .usageHelp(true)
+                .scopeType(ScopeType.INHERIT)
+                .description("Show this help.")
+                .build())
+        .addOption(
+            OptionSpec.builder("--version")
+                .versionHelp(true)
+                .description("Show Hearth's version.")
+                .build());
+  }
+
+  /** SQL may open with a {@code --} comment, which would pass for an option. */
+  private static String protectComment(String argument) {
+    return argument.matches("(?s)--[^=\\s]*+\\s.*") ? " " + argument : argument;
+  }
+
+  private static int wrongUsage(ParameterException error) {
+    PrintWriter err = error.getCommandLine().getErr();
+    err.println(Secrets.mask(String.valueOf(error.getMessage())));
+    UnmatchedArgumentException.printSuggestions(error, err);
+    err.println("Try `" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
+    return ExitCode.USAGE;
+  }
+
+  private static int failed(Exception error) {
+    System.err.println(
+        error instanceof HearthException ? error.getMessage() : Secrets.mask(error.toString()));
+    return ExitCode.SOFTWARE;
+  }
+}

@@ -1,0 +1,87 @@
+package dev.hearth.cli;
+
+import dev.hearth.Hearth;
+import dev.hearth.query.Query;
+import dev.hearth.result.OutputFormat;
+import dev.hearth.result.Rows;
+import dev.hearth.session.Parameters;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(
+    description = "Run SQL statements, and print all their rows.",
+    sortOptions = false,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  hearth sql 'SELECT * FROM csv.`orders.csv` LIMIT 5'",
+      "  hearth sql -f report.sql --param day=2026-01-31 --format csv > report.csv"
+    })
+final class SqlCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @CommandLine.Parameters(
+      arity = "0..1",
+      paramLabel = "SQL",
+      description = "Statements, separated by semicolons. Default: standard input.")
+  @Nullable String sql;
+
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "Read the statements from a file.")
+  @Nullable Path file;
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "table, json, jsonl or csv.")
+  OutputFormat format = OutputFormat.TABLE;
+
+  @Option(names = "--param", paramLabel = "NAME=TEXT", description = "A value for :NAME.")
+  Map<String, String> named = new LinkedHashMap<>();
+
+  @Option(names = "--arg", paramLabel = "TEXT", description = "A value for the next ?.")
+  List<String> positional = new ArrayList<>();
+
+  @Mixin ConnectionFlags connection;
+
+  @Override
+  public Integer call() throws IOException {
+    if (sql != null ? file != null : file == null && System.console() != null) {
+      throw new ParameterException(spec.commandLine(), "Give either SQL or -f FILE.");
+    }
+    String script = sql != null ? sql : Terminal.read(file == null ? Path.of("-") : file);
+    if (script.isBlank()) {
+      throw new ParameterException(spec.commandLine(), "There is no SQL to run.");
+    }
+    return Terminal.run(connection.options(), (hearth, out) -> run(script, hearth, out));
+  }
+
+  private void run(String script, Hearth hearth, OutputStream out) throws IOException {
+    hearth.warmUp();
+    Parameters values = new Parameters(new LinkedHashMap<>(named), new ArrayList<>(positional));
+    for (Query query : hearth.script(script, values)) {
+      try (Rows rows = query.rows()) {
+        if (rows.columns().isEmpty()) {
+          rows.forEachRemaining(row -> {});
+        } else {
+          // A query that fails before its first row prints nothing.
+          rows.hasNext();
+          format.write(rows, out);
+        }
+      }
+      Terminal.printNotes(hearth);
+    }
+  }
+}
