@@ -79,6 +79,49 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <copy todir="${hearth.dist}">
+                  <fileset dir="src/main/dist"/>
+                </copy>
+                <chmod file="${hearth.dist}/bin/hearth" perm="755"/>
+                <!-- The checkout's launcher builds again when a source is newer than this. -->
+                <touch file="${hearth.dist}.built"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The *IT tests run the built command, so they come after it is packaged. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>built-command</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/*IT.java</include>
+              </includes>
+              <systemPropertyVariables>
+                <hearth.command>${hearth.dist}/bin/hearth</hearth.command>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
     <finalName>hearth-cli</finalName>
   </build>

@@ -33,6 +33,7 @@ public final class Main {
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
     // Results are written to the descriptor itself, so nothing else can get among them.
     System.setOut(System.err);
+    ClassArchive.maintain();
     System.exit(run(arguments));
   }
 
