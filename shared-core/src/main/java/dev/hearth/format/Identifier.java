@@ -19,13 +19,13 @@ public record Identifier(String name) {
   private static final Set<String> RESERVED =
       Set.of(
           """
-          all and anti any as authorization both call case cast check collate collation column \
-          constraint create cross current_date current_path current_time current_timestamp \
-          current_user distinct else end escape except execute false fetch filter for foreign \
-          from full grant group having in inner intersect into is join lateral leading left \
-          minus natural not null offset on only or order outer overlaps primary recursive \
-          references right select semi session_user some sql table then time to trailing union \
-          unique unknown user using when where with \
+          all and anti any as authorization both call case cast check collate collation \
+          collations column constraint create cross current_date current_path current_schema \
+          current_time current_timestamp current_user distinct else end escape except execute \
+          false fetch filter for foreign from full grant group having in inner intersect into is \
+          join lateral leading left minus natural not null offset on only or order outer \
+          overlaps primary recursive references right select semi session_user some sql table \
+          then time to trailing union unique unknown user using when where with within \
           between cluster distribute div exists identifier ilike interval like limit pivot \
           qualify regexp rlike sort stream tablesample true unpivot values window"""
               .split(" "));

@@ -132,7 +132,8 @@ public record JdbcUrl(String subprotocol, String subname) {
       address = ORACLE_PASSWORD.matcher(address).replaceFirst("$1" + Secrets.MASK + "@");
     }
     String params = layout.introducer() + layout.style().mask(layout.params());
-    return parse(Secrets.mask(SCHEME + subprotocol + ":" + address + params));
+    // Masked as one text, host:1433;user=me@server would read as a user and a password.
+    return parse(Secrets.mask(SCHEME + subprotocol + ":" + address) + params);
   }
 
   /** The whole URL, secrets included. */

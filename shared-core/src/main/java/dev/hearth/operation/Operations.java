@@ -6,7 +6,11 @@ import java.util.Optional;
 /** Every operation, in the order in which front ends list them. */
 public final class Operations {
   private static final List<Operation<?>> ALL =
-      List.of(QueryOperation.OPERATION, ExecuteOperation.OPERATION);
+      List.of(
+          QueryOperation.OPERATION,
+          ExecuteOperation.OPERATION,
+          FormatOperations.PARSE,
+          FormatOperations.BUILD);
 
   private Operations() {}
 
