@@ -37,14 +37,18 @@ final class Constants {
 
   /** The parts of a name in any of the grammar's forms, {@code IDENTIFIER(…)} among them. */
   Optional<List<String>> name(ParserRuleContext node) {
-    List<String> parts = new ArrayList<>();
-    return addParts(node, parts, true) ? Optional.of(parts) : Optional.empty();
+    return table(node).map(TableOrPath::parts);
   }
 
-  /** The parts of the name that a string holds. */
-  Optional<List<String>> nameIn(ParseTree string) {
-    List<String> parts = new ArrayList<>();
-    return addPartsIn(string, parts) ? Optional.of(parts) : Optional.empty();
+  Optional<TableOrPath> table(ParserRuleContext node) {
+    List<ParserRuleContext> words = new ArrayList<>();
+    return addParts(node, words, true) ? Optional.of(TableOrPath.of(words)) : Optional.empty();
+  }
+
+  /** The table that a string names. */
+  Optional<TableOrPath> tableIn(ParseTree string) {
+    List<ParserRuleContext> words = new ArrayList<>();
+    return addPartsIn(string, words) ? Optional.of(TableOrPath.of(words)) : Optional.empty();
   }
 
   private boolean append(ParseTree wrapped, StringBuilder value, int depth) {
@@ -88,9 +92,9 @@ final class Constants {
     return null;
   }
 
-  private boolean addParts(ParserRuleContext node, List<String> parts, boolean clausesAllowed) {
+  private boolean addParts(ParserRuleContext node, List<ParserRuleContext> parts, boolean clausesAllowed) {
     if (node.getStart().getTokenIndex() == node.getStop().getTokenIndex()) {
-      return parts.add(Trees.word(node));
+      return parts.add(node);
     }
     if (node.getChild(0) instanceof TerminalNode first
         && first.getSymbol().getType() == SqlBaseLexer.IDENTIFIER_KW) {
@@ -101,7 +105,7 @@ final class Constants {
         .allMatch(child -> addParts(child, parts, clausesAllowed));
   }
 
-  private boolean addPartsIn(ParseTree string, List<String> parts) {
+  private boolean addPartsIn(ParseTree string, List<ParserRuleContext> parts) {
     return string(string)
         .flatMap(SparkGrammar::name)
         .map(name -> addParts(name, parts, false))

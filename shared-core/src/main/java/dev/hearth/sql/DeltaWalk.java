@@ -56,8 +56,7 @@ final class DeltaWalk {
   }
 
   private void table(QualifiedNameContext name, PathUse use) {
-    List<String> parts = name.identifier().stream().map(Trees::word).toList();
-    new TableOrPath(parts, TableOrPath.quotesOnlyLastPart(name))
+    TableOrPath.of(name.identifier())
         .report(findings, use, PathReference.Form.NAME, Span.of(name));
   }
 

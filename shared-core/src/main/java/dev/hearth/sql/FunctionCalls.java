@@ -93,10 +93,9 @@ final class FunctionCalls {
 
   private void table(ParserRuleContext argument) {
     constants
-        .nameIn(argument)
+        .tableIn(argument)
         .ifPresentOrElse(
-            parts ->
-                new TableOrPath(parts, false)
+            name -> name
                     .report(
                         findings,
                         PathUse.READ,

@@ -21,7 +21,7 @@ public final class Script {
    * END} block is one statement. Nothing is parsed yet, so invalid SQL is split too.
    *
    * @throws InputException if the script has over 16 million characters, or a statement has over
-   *     250,000 tokens, brackets over 200 deep or comments over 8 deep
+   *     250,000 tokens, brackets over 200 deep or comments over 50 deep
    */
   public static List<Statement> split(String source) {
     checkSize(source);
@@ -53,7 +53,8 @@ public final class Script {
     }
     // The value of a SET and the path of an ADD JAR are free text, as in SET a=--b.
     boolean freeText = first.getType() == SqlBaseLexer.SET || first.getType() == SqlBaseLexer.ADD;
-    Nesting nesting = new Nesting();
+    Blocks blocks = new Blocks();
+    Depth depth = new Depth();
     int start = first.getStartIndex();
     int end = start;
     int count = 0;
@@ -71,8 +72,9 @@ public final class Script {
         end = freeText && token.getStartIndex() == end ? token.getStopIndex() + 1 : end;
         continue;
       }
-      nesting.accept(type);
-      if (type == SqlBaseLexer.SEMICOLON && nesting.isTopLevel()) {
+      depth.accept(type);
+      blocks.accept(type);
+      if (type == SqlBaseLexer.SEMICOLON && blocks.isTopLevel()) {
         break;
       }
       end = token.getStopIndex() + 1;

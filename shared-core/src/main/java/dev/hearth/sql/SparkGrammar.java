@@ -23,8 +23,9 @@ import scala.jdk.javaapi.CollectionConverters;
 final class SparkGrammar extends SqlBaseParser {
   private int depth;
 
-  private SparkGrammar(String text, CommonTokenStream tokens) {
+  private SparkGrammar(String text, CommonTokenStream tokens, PredictionMode mode) {
     super(tokens);
+    setInterpreter(new BoundedPrediction(this, mode));
     // The same set-up as AbstractParser.configureParser, which would also load Spark's logging.
     parameter_substitution_enabled = true;
     single_character_pipe_operator_enabled = true;
@@ -62,13 +63,12 @@ final class SparkGrammar extends SqlBaseParser {
     BoundedTokens tokens = new BoundedTokens(new SparkLexer(text));
     try {
       try {
-        SparkGrammar quick = new SparkGrammar(text, tokens);
+        SparkGrammar quick = new SparkGrammar(text, tokens, PredictionMode.SLL);
         quick.setErrorHandler(new SparkParserBailErrorStrategy());
-        quick.getInterpreter().setPredictionMode(PredictionMode.SLL);
         return rule.apply(quick);
       } catch (ParseCancellationException e) {
         tokens.seek(0);
-        SparkGrammar thorough = new SparkGrammar(text, tokens);
+        SparkGrammar thorough = new SparkGrammar(text, tokens, PredictionMode.LL);
         thorough.setErrorHandler(new SparkParserErrorStrategy());
         thorough.addErrorListener(ParseErrorListener$.MODULE$);
         return rule.apply(thorough);

@@ -50,18 +50,16 @@ final class TableNames {
     if (intended == null) {
       return;
     }
-    Optional<List<String>> parts = constants.name(node);
-    if (parts.isEmpty()) {
+    TableOrPath name = constants.table(node).orElse(null);
+    if (name == null) {
       findings.unknown("A table's name", node);
       return;
     }
     Span span = Span.of(node);
     if (intended == PathUse.READ
-        && isCte(parts.get(), span)
-        && !PathText.isRooted(parts.get().get(0))) {
+        && isCte(name.parts(), span) && !PathText.isRooted(name.parts().get(0))) {
       return;
     }
-    TableOrPath name = new TableOrPath(parts.get(), TableOrPath.quotesOnlyLastPart(node));
     PathUse use = findings.use(intended, span.start());
     if (node.getParent() instanceof TableNameContext relation) {
       OptionsClauseContext options = relation.optionsClause();

@@ -16,8 +16,15 @@ record TableOrPath(List<String> parts, boolean pathLike) {
   private static final Pattern WORD = Pattern.compile("\\w+");
   private static final Pattern ONLY_IN_PATHS = Pattern.compile("[/\\\\*?\\[{]|^\\.");
 
-  static boolean quotesOnlyLastPart(ParserRuleContext name) {
-    return !name.getStart().getText().startsWith("`") && name.getStop().getText().startsWith("`");
+  /** The name that these one-token identifiers spell. */
+  static TableOrPath of(List<? extends ParserRuleContext> words) {
+    return new TableOrPath(
+        words.stream().map(Trees::word).toList(),
+        !isQuoted(words.get(0)) && isQuoted(words.get(words.size() - 1)));
+  }
+
+  private static boolean isQuoted(ParserRuleContext word) {
+    return word.getStart().getText().startsWith("`");
   }
 
   void report(Findings findings, PathUse use, PathReference.Form form, Span span) {

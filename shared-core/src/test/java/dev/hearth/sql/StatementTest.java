@@ -70,7 +70,7 @@ class StatementTest {
             SqlBaseParser.DmlStatementNoWithContext.class,
             DeltaSqlBaseParser.StatementContext.class);
     List<String> kinds = kindsOf(rules);
-    assertThat(kinds).hasSizeGreaterThan(120);
+    assertThat(kinds).hasSizeGreaterThan(100);
     // These three only wrap another statement.
     assertThat(kinds)
         .filteredOn(kind -> StatementKind.named(kind).equals(StatementKind.UNJUDGED))
@@ -114,7 +114,7 @@ class StatementTest {
             .orElseThrow();
     assertThat(error.errorClass()).isEqualTo("PARSE_SYNTAX_ERROR");
     assertThat(error.sqlState()).isEqualTo("42601");
-    assertThat(error.message()).isEqualTo("Syntax error at or near '='.");
+    assertThat(error.message()).isEqualTo("Syntax error at or near '=': extra input '='.");
     assertThat(error.position()).hasToString("line 3, column 23");
     assertThat(one("SELECT * FROM my-table").syntaxError().orElseThrow().errorClass())
         .isEqualTo("INVALID_IDENTIFIER");

@@ -3,10 +3,10 @@ package dev.hearth.sql;
 import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 
 /**
- * Follows one statement's tokens through brackets, hints and {@code BEGIN … END} blocks. Both words
+ * Follows one statement's tokens through hints and {@code BEGIN … END} blocks. Both words
  * are also valid column names, so they count only where a script's statement can start.
  */
-final class Nesting {
+final class Blocks {
   private enum Place {
     FIRST,
     /** Where a statement of a block can start. */
@@ -24,7 +24,6 @@ final class Nesting {
   private Place place = Place.FIRST;
   private int blocks;
   private int cases;
-  private int brackets;
   private boolean inHint;
 
   boolean isTopLevel() {
@@ -32,17 +31,7 @@ final class Nesting {
   }
 
   void accept(int type) {
-    switch (type) {
-      case SqlBaseLexer.HENT_START -> inHint = true;
-      case SqlBaseLexer.HENT_END -> inHint = false;
-      case SqlBaseLexer.LEFT_PAREN, SqlBaseLexer.LEFT_BRACKET -> {
-        if (++brackets > Limits.BRACKET_DEPTH) {
-          throw Limits.tooDeep("Brackets are nested more than " + Limits.BRACKET_DEPTH + " deep.");
-        }
-      }
-      case SqlBaseLexer.RIGHT_PAREN, SqlBaseLexer.RIGHT_BRACKET -> brackets--;
-      default -> {}
-    }
+    inHint = type == SqlBaseLexer.HENT_START || (inHint && type != SqlBaseLexer.HENT_END);
     Place next = next(type);
     place = type == SqlBaseLexer.SEMICOLON && blocks > 0 ? Place.START : next;
   }

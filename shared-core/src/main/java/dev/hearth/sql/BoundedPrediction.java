@@ -1,0 +1,80 @@
+package dev.hearth.sql;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.antlr.v4.runtime.atn.ATNConfigSet;
+import org.antlr.v4.runtime.atn.ParserATNSimulator;
+import org.antlr.v4.runtime.atn.PredictionContextCache;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.dfa.DFA;
+import org.antlr.v4.runtime.dfa.DFAState;
+import org.antlr.v4.runtime.misc.DoubleKeyMap;
+import org.apache.spark.sql.catalyst.parser.SqlBaseParser;
+
+/**
+ * ANTLR's look-ahead, with its memory and time bounded. Left alone, it keeps every state that it
+ * ever works out, and some nestings make it work out millions. All counts are in grammar
+ * positions, each of which takes about 100 bytes to keep.
+ */
+final class BoundedPrediction extends ParserATNSimulator {
+  private static final long KEPT = 400_000;
+  private static final long FREE_VISITS = 2_000_000;
+  private static final long VISITS_PER_TOKEN = 100;
+
+  private record Cache(DFA[] decisions, PredictionContextCache contexts, AtomicLong size) {
+    static Cache empty() {
+      DFA[] decisions = new DFA[SqlBaseParser._ATN.getNumberOfDecisions()];
+      Arrays.setAll(decisions, i -> new DFA(SqlBaseParser._ATN.getDecisionState(i), i));
+      return new Cache(decisions, new PredictionContextCache(), new AtomicLong());
+    }
+
+    boolean isFull() {
+      return size.get() > KEPT;
+    }
+  }
+
+  private static final AtomicReference<Cache> SHARED = new AtomicReference<>(Cache.empty());
+
+  private final Cache cache;
+  private long visits;
+
+  BoundedPrediction(SqlBaseParser parser, PredictionMode mode) {
+    this(parser, SHARED.updateAndGet(cache -> cache.isFull() ? Cache.empty() : cache));
+    setPredictionMode(mode);
+  }
+
+  private BoundedPrediction(SqlBaseParser parser, Cache cache) {
+    super(parser, SqlBaseParser._ATN, cache.decisions(), cache.contexts());
+    this.cache = cache;
+  }
+
+  /** Past a full cache, only the short look-aheads are kept: those are the ones that recur. */
+  @Override
+  protected DFAState addDFAEdge(DFA decision, DFAState from, int token, DFAState to) {
+    if (cache.isFull() && _input.index() - _startIndex > 2) {
+      mergeCache = new DoubleKeyMap<>();
+      return to;
+    }
+    return super.addDFAEdge(decision, from, token, to);
+  }
+
+  @Override
+  protected DFAState addDFAState(DFA decision, DFAState state) {
+    DFAState stored = super.addDFAState(decision, state);
+    if (stored == state) {
+      cache.size().addAndGet(state.configs.size());
+    }
+    return stored;
+  }
+
+  @Override
+  protected ATNConfigSet computeReachSet(ATNConfigSet from, int token, boolean fullContext) {
+    visits += from.size();
+    if (visits > FREE_VISITS + VISITS_PER_TOKEN * _input.size()) {
+      parser.removeParseListeners();
+      throw Limits.tooDeep();
+    }
+    return super.computeReachSet(from, token, fullContext);
+  }
+}
