@@ -110,13 +110,13 @@ final class Dispatch implements BatchSource {
     if (runner.origin() != Origin.HEARTH) {
       runner.policy().check(statement, runner.folder(), used.texts());
       if (runner.isReadOnly()) {
-        requireRead();
+        requireRead(used);
       }
       for (Step step : runner.steps()) {
         rewrite = step.rewrite(statement, rewrite, runner.quiet());
       }
       if (runner.session().isLocal()) {
-        rewrite = RelativePaths.resolve(rewrite, runner.folder());
+        rewrite = RelativePaths.resolve(rewrite, runner.folder(), used.texts());
       }
     }
     // One row more than the limit tells whether there are more.
@@ -128,11 +128,11 @@ final class Dispatch implements BatchSource {
     return new Request(rewrite.text(), used, inPlan, mayWrite, tags);
   }
 
-  private void requireRead() {
+  private void requireRead(Parameters used) {
     if (statement.syntaxError().isPresent()) {
       throw new StatementException(statement.syntaxError().get());
     }
-    if (statement.effect() != Effect.READ) {
+    if (statement.footprint(used.texts()).effect() != Effect.READ) {
       throw new InputException(
           "Only a read can run here, and this "
               + statement.keyword()

@@ -3,8 +3,8 @@ package dev.hearth.sql;
 import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 
 /**
- * Follows one statement's tokens through hints and {@code BEGIN … END} blocks. Both words
- * are also valid column names, so they count only where a script's statement can start.
+ * Follows one statement's tokens through hints and {@code BEGIN … END} blocks. Both words are also
+ * valid column names, so they count only where a script's statement can start.
  */
 final class Blocks {
   private enum Place {

@@ -14,13 +14,13 @@ import org.apache.spark.sql.catalyst.parser.SqlBaseParser;
 
 /**
  * ANTLR's look-ahead, with its memory and time bounded. Left alone, it keeps every state that it
- * ever works out, and some nestings make it work out millions. All counts are in grammar
- * positions, each of which takes about 100 bytes to keep.
+ * ever works out, and some nestings make it work out millions. All counts are in grammar positions,
+ * each of which takes about 100 bytes to keep.
  */
 final class BoundedPrediction extends ParserATNSimulator {
   private static final long KEPT = 400_000;
   private static final long FREE_VISITS = 2_000_000;
-  private static final long VISITS_PER_TOKEN = 100;
+  private static final long VISITS_PER_TOKEN = 300;
 
   private record Cache(DFA[] decisions, PredictionContextCache contexts, AtomicLong size) {
     static Cache empty() {

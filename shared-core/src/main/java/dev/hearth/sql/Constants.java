@@ -92,7 +92,8 @@ final class Constants {
     return null;
   }
 
-  private boolean addParts(ParserRuleContext node, List<ParserRuleContext> parts, boolean clausesAllowed) {
+  private boolean addParts(
+      ParserRuleContext node, List<ParserRuleContext> parts, boolean clausesAllowed) {
     if (node.getStart().getTokenIndex() == node.getStop().getTokenIndex()) {
       return parts.add(node);
     }

@@ -9,7 +9,6 @@ import io.delta.sql.parser.DeltaSqlBaseParser.PropertyContext;
 import io.delta.sql.parser.DeltaSqlBaseParser.QualifiedNameContext;
 import io.delta.sql.parser.DeltaSqlBaseParser.SingleStringLitContext;
 import io.delta.sql.parser.DeltaSqlBaseParser.StringLitContext;
-import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 
 /** Notes what one of Delta's own statements touches. */
@@ -56,8 +55,7 @@ final class DeltaWalk {
   }
 
   private void table(QualifiedNameContext name, PathUse use) {
-    TableOrPath.of(name.identifier())
-        .report(findings, use, PathReference.Form.NAME, Span.of(name));
+    TableOrPath.of(name.identifier()).report(findings, use, PathReference.Form.NAME, Span.of(name));
   }
 
   private void property(PropertyContext property) {

@@ -12,7 +12,8 @@ final class Depth {
   void accept(int type) {
     switch (type) {
       case SqlBaseLexer.LEFT_PAREN, SqlBaseLexer.LEFT_BRACKET -> brackets++;
-      case SqlBaseLexer.RIGHT_PAREN, SqlBaseLexer.RIGHT_BRACKET -> brackets = Math.max(0, brackets - 1);
+      case SqlBaseLexer.RIGHT_PAREN, SqlBaseLexer.RIGHT_BRACKET ->
+          brackets = Math.max(0, brackets - 1);
       case SqlBaseLexer.CASE -> cases += previous == SqlBaseLexer.END ? 0 : 1;
       case SqlBaseLexer.END -> cases = Math.max(0, cases - 1);
       case SqlBaseLexer.LT -> types += opensType() ? 1 : 0;
@@ -20,12 +21,15 @@ final class Depth {
       default -> {}
     }
     if (brackets + cases + types > Limits.BRACKET_DEPTH) {
-      throw Limits.tooDeep("Brackets and CASEs are nested more than " + Limits.BRACKET_DEPTH + " deep.");
+      throw Limits.tooDeep(
+          "Brackets and CASEs are nested more than " + Limits.BRACKET_DEPTH + " deep.");
     }
     previous = type;
   }
 
   private boolean opensType() {
-    return previous == SqlBaseLexer.ARRAY || previous == SqlBaseLexer.MAP || previous == SqlBaseLexer.STRUCT;
+    return previous == SqlBaseLexer.ARRAY
+        || previous == SqlBaseLexer.MAP
+        || previous == SqlBaseLexer.STRUCT;
   }
 }

@@ -95,12 +95,9 @@ final class FunctionCalls {
     constants
         .tableIn(argument)
         .ifPresentOrElse(
-            name -> name
-                    .report(
-                        findings,
-                        PathUse.READ,
-                        PathReference.Form.NAME_IN_STRING,
-                        Span.of(argument)),
+            name ->
+                name.report(
+                    findings, PathUse.READ, PathReference.Form.NAME_IN_STRING, Span.of(argument)),
             () -> findings.unknown("A table's name", argument));
   }
 

@@ -9,7 +9,7 @@ final class Limits {
   static final int SCRIPT_CHARACTERS = 16_000_000;
   static final int STATEMENT_TOKENS = 250_000;
   static final int BRACKET_DEPTH = 200;
-  static final int COMMENT_DEPTH = 50;
+  static final int COMMENT_DEPTH = 20;
 
   /** Grammar rules within each other. A bracket takes about five, and a subquery about ten. */
   static final int RULE_DEPTH = 2_500;

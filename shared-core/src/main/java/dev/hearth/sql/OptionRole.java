@@ -38,6 +38,7 @@ public enum OptionRole {
       case "checkpointlocation",
           "badrecordspath",
           "schematrackinglocation",
+          "schemalocation",
           "write.data.path",
           "write.metadata.path" ->
           WRITE_PATH;

@@ -21,7 +21,7 @@ public final class Script {
    * END} block is one statement. Nothing is parsed yet, so invalid SQL is split too.
    *
    * @throws InputException if the script has over 16 million characters, or a statement has over
-   *     250,000 tokens, brackets over 200 deep or comments over 50 deep
+   *     250,000 tokens, brackets over 200 deep or comments over 20 deep
    */
   public static List<Statement> split(String source) {
     checkSize(source);

@@ -167,6 +167,8 @@ public final class Statement {
 
   /** The statement that a string in this one holds, unless strings are nested too deeply. */
   Optional<Statement> embed(String sql) {
+    // Splitting applies the limits. The server gets the string whole, so that is what is judged.
+    Script.split(sql);
     return embedding == Limits.EMBEDDING_DEPTH
         ? Optional.empty()
         : Optional.of(new Statement(sql, 0, sql, embedding + 1));

@@ -44,11 +44,9 @@ final class Substitution {
       String joining = inString.get(at) ? "\\$" : "\\$*/";
       boolean inert =
           (inString.get(at) || inComment.get(at)) && joining.indexOf(text.charAt(at - 1)) < 0;
-      if (!inert) {
-        findings.change(Effect.ADMIN, WHAT, at, ADVICE);
-        return;
-      }
-      if (!plain.region(at, text.length()).lookingAt() || Secrets.isSecretName(plain.group(1))) {
+      if (!inert
+          || !plain.region(at, text.length()).lookingAt()
+          || Secrets.isSecretName(plain.group(1))) {
         findings.change(Effect.ADMIN, WHAT, at, ADVICE);
         return;
       }

@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.CacheTableContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.CtesContext;
@@ -57,7 +56,8 @@ final class TableNames {
     }
     Span span = Span.of(node);
     if (intended == PathUse.READ
-        && isCte(name.parts(), span) && !PathText.isRooted(name.parts().get(0))) {
+        && isCte(name.parts(), span)
+        && !PathText.isRooted(name.parts().get(0))) {
       return;
     }
     PathUse use = findings.use(intended, span.start());
