@@ -5,6 +5,9 @@ import dev.hearth.access.AccessPolicy;
 import dev.hearth.config.Options;
 import dev.hearth.config.Settings;
 import dev.hearth.format.TableName;
+import dev.hearth.plan.ExplainMode;
+import dev.hearth.plan.Explainer;
+import dev.hearth.plan.Explanation;
 import dev.hearth.query.Dump;
 import dev.hearth.query.Query;
 import dev.hearth.query.Runner;
@@ -74,6 +77,20 @@ public final class Hearth implements AutoCloseable {
   /** Runs one or more statements in order, up to the first that fails. */
   public void execute(String sql) {
     script(sql, Parameters.NONE).forEach(Query::execute);
+  }
+
+  /** A statement's plan, with findings. The statement is not run. */
+  public Explanation explain(String sql) {
+    return explain(sql, ExplainMode.FORMATTED);
+  }
+
+  public Explanation explain(String sql, ExplainMode mode) {
+    return explain(query(sql), mode);
+  }
+
+  /** The same for a statement with bound values. Its limit, time-out and tags play no part. */
+  public Explanation explain(Query query, ExplainMode mode) {
+    return Explainer.explain(runner, query, mode);
   }
 
   /** A builder for a query of one table or view, named as in SQL. */

@@ -9,6 +9,7 @@ public final class Operations {
       List.of(
           QueryOperation.OPERATION,
           ExecuteOperation.OPERATION,
+          ExplainOperation.OPERATION,
           FormatOperations.PARSE,
           FormatOperations.BUILD);
 

@@ -1,0 +1,99 @@
+package dev.hearth.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.hearth.error.Failure;
+import dev.hearth.error.InputException;
+import dev.hearth.error.StatementException;
+import dev.hearth.query.Query;
+import dev.hearth.query.Runner;
+import dev.hearth.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Explains one statement. It asks with the text {@code EXPLAIN}, never with Connect's request for a
+ * plan, which runs a write on servers before 4.1.
+ */
+public final class Explainer {
+  /** Spark runs these, or what they hold, while it plans them. */
+  private static final Set<String> RUN_WHEN_PLANNED = Set.of("BEGIN", "EXECUTE IMMEDIATE", "CALL");
+
+  private final Query query;
+  private final Statement statement;
+  private final Subject subject;
+  private final PlanText text;
+
+  private Explainer(Runner runner, Query query) {
+    this.query = query;
+    this.statement = query.statement();
+    this.subject = new Subject(runner, query);
+    this.text =
+        new PlanText(
+            statement.text() + " " + String.join(" ", query.parameters().texts().values()));
+  }
+
+  public static Explanation explain(Runner runner, Query query, ExplainMode mode) {
+    return new Explainer(runner, query).explain(mode);
+  }
+
+  private Explanation explain(ExplainMode mode) {
+    requireExplainable(mode);
+    String formatted = ask(ExplainMode.FORMATTED);
+    return new Explanation(
+        List.of(), text.plan(mode == ExplainMode.FORMATTED ? formatted : ask(mode)));
+  }
+
+  private void requireExplainable(ExplainMode mode) {
+    if (statement.syntaxError().isPresent()) {
+      throw new StatementException(statement.syntaxError().get());
+    }
+    String keyword = statement.keyword();
+    if (keyword.equals("EXPLAIN")) {
+      throw new InputException("Give the statement without EXPLAIN, and choose with mode.");
+    }
+    if (RUN_WHEN_PLANNED.contains(keyword)) {
+      throw new InputException(
+          "Spark cannot plan %s without running it. Explain each statement inside it by itself."
+              .formatted(keyword));
+    }
+    if (statement.isQuery()) {
+      return;
+    }
+    if (mode == ExplainMode.ANALYZE) {
+      throw new InputException(
+          "analyze runs what it explains, so it takes only a query, and this is %s. Use another mode, or analyze the query inside it."
+              .formatted(keyword));
+    }
+    Statement explain = subject.between("EXPLAIN ", "").statement();
+    if (explain.syntaxError().isPresent()) {
+      throw new InputException("Spark has no plan to show for " + keyword + ".");
+    }
+    if (!explain.effect().isHarmless()) {
+      throw new InputException(
+          "Spark may change something while it plans this %s, as it does for SCHEMA EVOLUTION. Explain it without that clause, or only the query inside it."
+              .formatted(keyword));
+    }
+  }
+
+  /** What Spark prints in one of its own modes. */
+  private String ask(ExplainMode mode) {
+    String before = mode == ExplainMode.SIMPLE ? "EXPLAIN " : "EXPLAIN " + mode + " ";
+    return subject.run(
+        before,
+        "",
+        explain -> {
+          String printed = explain.list(String.class).stream().collect(joining("\n"));
+          Optional<Failure> failure = PlanningError.in(printed, explain.statement());
+          if (failure.isPresent()) {
+            if (statement.isQuery()) {
+              // Analyzing a wrong query fails with all that Spark and Hearth know of the mistake.
+              query.columns();
+            }
+            throw new StatementException(failure.get());
+          }
+          return printed;
+        });
+  }
+}

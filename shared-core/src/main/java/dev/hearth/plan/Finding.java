@@ -1,0 +1,26 @@
+package dev.hearth.plan;
+
+/**
+ * Something in a plan that is often slow or wrong.
+ *
+ * @param message what was found, and where
+ * @param advice what to try
+ */
+public record Finding(Kind kind, String message, String advice) {
+  /** What can be found. */
+  public enum Kind {
+    NO_PARTITION_FILTER,
+    /** Every row of one side is paired with every row of the other. */
+    CARTESIAN_JOIN,
+    /** Every pair of rows is tested against a condition. */
+    NESTED_LOOP_JOIN,
+    UNPARTITIONED_WINDOW,
+    /** Found only by {@link ExplainMode#ANALYZE}. */
+    JOIN_MULTIPLIES_ROWS
+  }
+
+  @Override
+  public String toString() {
+    return "[" + kind + "] " + message + " " + advice;
+  }
+}
