@@ -17,6 +17,9 @@ final class SqlCursor {
   private static final Pattern NUMBER =
       Pattern.compile("\\d++(?:[LSY]|(?:E\\d++)?(?:[FD]|BD)?)", Pattern.CASE_INSENSITIVE);
 
+  /** Spark's lexer, which checks data types after us, slows down sharply on nested comments. */
+  private static final int MAX_COMMENT_DEPTH = 8;
+
   private final Syntax syntax;
   private final String text;
   private int at;
@@ -252,6 +255,9 @@ final class SqlCursor {
       }
       int step = text.startsWith("/*", i) ? 1 : text.startsWith("*/", i) ? -1 : 0;
       depth += step;
+      if (depth > MAX_COMMENT_DEPTH) {
+        throw refuse("comments nest more than " + MAX_COMMENT_DEPTH + " deep");
+      }
       i += step == 0 ? 1 : 2;
     } while (depth > 0);
     at = i;
