@@ -2,6 +2,7 @@ package dev.hearth;
 
 import dev.hearth.access.AccessLevel;
 import dev.hearth.access.AccessPolicy;
+import dev.hearth.catalog.Catalog;
 import dev.hearth.config.Options;
 import dev.hearth.config.Settings;
 import dev.hearth.format.TableName;
@@ -130,6 +131,11 @@ public final class Hearth implements AutoCloseable {
   /** Stops the session's statements that carry this {@linkplain Query#tag tag}; counts them. */
   public int interrupt(String tag) {
     return session().interrupt(tag, runner.call());
+  }
+
+  /** Tables, views, databases, functions, data files and settings. */
+  public Catalog catalog() {
+    return new Catalog(runner);
   }
 
   /** The time of one round trip to the server. */

@@ -49,6 +49,18 @@ public final class Secrets {
     return replace(text, length -> MASK);
   }
 
+  /** The start of a text, masked, with how much was cut. Its cost does not grow with the text. */
+  public static String excerpt(String text, int most) {
+    // A secret that the cut runs through is still whole, and so known, in the longer piece.
+    String masked = mask(text.substring(0, Math.min(text.length(), most + 2048)));
+    if (text.length() <= most) {
+      return masked;
+    }
+    int end = Math.min(masked.length(), most);
+    end -= Character.isHighSurrogate(masked.charAt(end - 1)) ? 1 : 0;
+    return masked.substring(0, end) + "... (" + text.length() + " characters in all)";
+  }
+
   /** The value of a setting or option, as it may be shown. */
   public static String maskValue(String name, String value) {
     return isSecretName(name) ? MASK : mask(value);

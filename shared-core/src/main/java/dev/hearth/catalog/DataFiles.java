@@ -1,0 +1,204 @@
+package dev.hearth.catalog;
+
+import dev.hearth.access.AccessLevel;
+import dev.hearth.access.AccessPolicy;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.hearth.sql.PathUse;
+import java.util.regex.Pattern;
+import dev.hearth.query.Runner;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.io.UncheckedIOException;
+/** Finds the data files that a caller may read, in a bounded walk that follows no folder link. */
+final class DataFiles {
+  private static final int MAX_ENTRIES = 50_000;
+  private static final int MAX_PARTITION_DEPTH = 8;
+  private static final Set<String> NEVER_DATA =
+      Set.of("node_modules", "__pycache__", "site-packages", "metastore_db", "venv");
+  private static final Set<String> BUILD_OUTPUT = Set.of("target", "build", "dist", "out");
+  private static final Pattern BUILD_FILE =
+      Pattern.compile(
+          "pom\\.xml|build\\.(sbt|gradle(\\.kts)?)|package\\.json|Cargo\\.toml|pyproject\\.toml"
+              + "|setup\\.py|dbt_project\\.yml");
+  private static final Pattern TOOL_SETTINGS =
+      Pattern.compile("(package(-lock)?|[tj]sconfig.*|composer|renovate|kernel|mcp)\\.json");
+
+  private final Runner runner;
+  private final AccessPolicy policy;
+  private final Path start;
+  private int seen;
+
+  DataFiles(Runner runner) {
+    this.runner = runner;
+    this.policy = runner.policy();
+    this.start = runner.folder();
+  }
+
+  List<DataFile> list() {
+    if (!runner.session().isLocal()) {
+      return List.of();
+    }
+    Path home = runner.session().settings().home().root();
+    Deque<Path> folders = new ArrayDeque<>(roots());
+    Set<Path> visited = new HashSet<>();
+    List<DataFile> found = new ArrayList<>();
+    while (!folders.isEmpty() && seen < MAX_ENTRIES) {
+      runner.call().throwIfCancelled();
+      Path folder = folders.remove();
+      if (folder.startsWith(home) || !visited.add(folder)) {
+        continue;
+      }
+      List<Path> entries = entries(folder);
+      Optional<String> format =
+          folder.equals(start) ? Optional.empty() : formatOfFolder(folder, entries, 0);
+      if (format.isPresent()) {
+        allowed(folder, format.get()).ifPresent(found::add);
+        continue;
+      }
+      boolean project = entries.stream().anyMatch(each -> BUILD_FILE.matcher(name(each)).matches());
+      for (Path entry : entries) {
+        String name = name(entry);
+        if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+          if (!NEVER_DATA.contains(name) && !(project && BUILD_OUTPUT.contains(name))) {
+            folders.add(entry);
+          }
+        } else if (!TOOL_SETTINGS.matcher(name).matches()) {
+          DataFile.formatOf(name).flatMap(each -> allowed(entry, each)).ifPresent(found::add);
+        }
+      }
+    }
+    if (seen >= MAX_ENTRIES) {
+      runner
+          .call()
+          .note(
+              "The search for data files stopped after %d entries. Deeper files can still be queried by path."
+                  .formatted(MAX_ENTRIES));
+    }
+    return List.copyOf(found);
+  }
+
+  /** The data at a bare path, if there is any that the caller may read. */
+  Optional<DataFile> at(String path) {
+    boolean pathLike = path.contains("/") || DataFile.formatOf(path).isPresent();
+    if (!pathLike
+        || path.contains("`")
+        || !runner.session().isLocal()
+        || !policy.allowsPath(path, start, PathUse.READ)) {
+      return Optional.empty();
+    }
+    try {
+      Path file = start.resolve(path).normalize();
+      return (Files.isDirectory(file)
+              ? formatOfFolder(file, entries(file), 0)
+              : DataFile.formatOf(path))
+          .flatMap(format -> allowed(file, format));
+    } catch (InvalidPathException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** The bytes in a file, or in a folder's data files; null if there are too many to count. */
+  @Nullable Long size(Path path) {
+    long total = 0;
+    Deque<Path> waiting = new ArrayDeque<>(List.of(path));
+    while (!waiting.isEmpty() && seen < MAX_ENTRIES) {
+      Path next = waiting.remove();
+      if (Files.isDirectory(next)) {
+        waiting.addAll(entries(next));
+      } else {
+        total += next.toFile().length();
+      }
+    }
+    return seen < MAX_ENTRIES && Files.exists(path) ? total : null;
+  }
+
+  /** The columns that the names of a data set's folders hold, outermost first. */
+  List<String> partitionColumns(Path folder) {
+    List<String> columns = new ArrayList<>();
+    List<Path> entries = entries(folder);
+    while (isPartitions(entries) && columns.size() < MAX_PARTITION_DEPTH) {
+      String name = name(entries.get(0));
+      columns.add(name.substring(0, name.indexOf('=')));
+      entries = entries(entries.get(0));
+    }
+    return columns;
+  }
+
+  private static boolean isPartitions(List<Path> entries) {
+    return !entries.isEmpty()
+        && entries.stream().allMatch(each -> name(each).contains("="))
+        && Files.isDirectory(entries.get(0));
+  }
+
+  /** The caller's folder keeps its own spelling, so that paths under it stay relative. */
+  private List<Path> roots() {
+    if (policy.roots().isEmpty()) {
+      return policy.level() == AccessLevel.ADMIN ? List.of(start) : List.of();
+    }
+    try {
+      Path real = start.toRealPath();
+      return policy.roots().stream().map(root -> root.equals(real) ? start : root).toList();
+    } catch (IOException e) {
+      return policy.roots();
+    }
+  }
+
+  /** The format of a folder that is one data set: a Delta table, partitions, or a job's parts. */
+  private Optional<String> formatOfFolder(Path folder, List<Path> entries, int depth) {
+    if (Files.isDirectory(folder.resolve("_delta_log"))) {
+      return Optional.of("delta");
+    }
+    if (entries.isEmpty() || depth > MAX_PARTITION_DEPTH) {
+      return Optional.empty();
+    }
+    Path first = entries.get(0);
+    if (isPartitions(entries)) {
+      return formatOfFolder(first, entries(first), depth + 1);
+    }
+    Optional<String> format = DataFile.formatOf(name(first));
+    boolean parts =
+        depth > 0
+            || DataFile.formatOf(name(folder)).isPresent()
+            || entries.stream().allMatch(each -> name(each).matches("(part|data)[-_.]\\d.*"));
+    return parts && entries.stream().allMatch(each -> DataFile.formatOf(name(each)).equals(format))
+        ? format
+        : Optional.empty();
+  }
+
+  /** A folder's entries in order, without those that Spark hides. None if it cannot be read. */
+  private List<Path> entries(Path folder) {
+    try (Stream<Path> all = Files.list(folder)) {
+      List<Path> entries = all.limit(MAX_ENTRIES).sorted().toList();
+      seen += entries.size();
+      return entries.stream()
+          .filter(each -> !name(each).startsWith(".") && !name(each).matches("_[^=]*"))
+          .toList();
+    } catch (IOException | UncheckedIOException e) {
+      return List.of();
+    }
+  }
+
+  private Optional<DataFile> allowed(Path file, String format) {
+    String path = (file.startsWith(start) ? start.relativize(file) : file).toString();
+    if (!Files.exists(file) || !policy.allowsPath(path, start, PathUse.READ)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new DataFile(path, format, Files.isDirectory(file) ? null : file.toFile().length()));
+  }
+
+  private static String name(Path path) {
+    return String.valueOf(path.getFileName());
+  }
+}

@@ -1,0 +1,120 @@
+package dev.hearth.catalog;
+
+import dev.hearth.error.CancelledException;
+import java.time.Duration;
+import dev.hearth.format.Identifier;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.hearth.sql.PathReference;
+import java.util.regex.Pattern;
+import dev.hearth.result.Row;
+import dev.hearth.query.Runner;
+import dev.hearth.error.Secrets;
+import dev.hearth.error.StatementException;
+import dev.hearth.format.TableName;
+/** Gathers what is known of a table, a view or a file besides its columns. */
+final class Describer {
+  private static final Duration DELTA_PATIENCE = Duration.ofSeconds(20);
+  private static final int MAX_DEFINITION = 2000;
+  private static final Pattern STATISTICS =
+      Pattern.compile("(\\d{1,18}) bytes(?:, (\\d{1,18}) rows)?");
+
+  private record Size(@Nullable Long bytes, @Nullable Long files) {}
+
+  private final Runner runner;
+
+  Describer(Runner runner) {
+    this.runner = runner;
+  }
+
+  Schema.Details details(TableName name) {
+    Optional<PathReference> file =
+        runner.query("SELECT * FROM " + name.text()).statement().paths().stream()
+            .filter(path -> path.isPathFrom(runner.folder()))
+            .findFirst();
+    Description description =
+        file.isPresent() && !"delta".equals(file.get().format())
+            ? ofFile(file.get())
+            : Description.of(name.text(), runner);
+    Map<String, String> facts = description.facts();
+    String provider = facts.get("Provider");
+    String format = provider == null ? null : provider.toLowerCase(Locale.ROOT);
+    Matcher statistics = STATISTICS.matcher(facts.getOrDefault("Statistics", ""));
+    boolean analyzed = statistics.find();
+    Size size = "delta".equals(format) ? deltaSize(name) : fileSize(facts.get("Location"), format);
+    String buckets = facts.get("Num Buckets");
+    return new Schema.Details(
+        name.text(),
+        file.isPresent() ? "file" : kind(facts),
+        shown(facts.get("Comment")),
+        format,
+        shown(facts.get("Location")),
+        List.copyOf(description.partitions()),
+        List.copyOf(description.clusters()),
+        Pattern.compile("`(?:[^`]|``)++`")
+            .matcher(facts.getOrDefault("Bucket Columns", ""))
+            .results()
+            .map(column -> Identifier.parse(column.group()).name())
+            .toList(),
+        buckets == null ? null : Integer.valueOf(buckets),
+        size.bytes() == null && analyzed ? Long.valueOf(statistics.group(1)) : size.bytes(),
+        size.files(),
+        analyzed && statistics.group(2) != null ? Long.valueOf(statistics.group(2)) : null,
+        shown(facts.get("View Text")));
+  }
+
+  private Description ofFile(PathReference file) {
+    boolean local = runner.session().isLocal() && !file.path().contains(":");
+    Path path = runner.folder().resolve(local ? file.path() : "").normalize();
+    return new Description(
+        List.of(),
+        local ? new DataFiles(runner).partitionColumns(path) : List.of(),
+        List.of(),
+        Map.of(
+            "Provider",
+            String.valueOf(file.format()),
+            "Location",
+            local ? "file:" + path : file.path()));
+  }
+
+  private static String kind(Map<String, String> facts) {
+    String type = facts.getOrDefault("Type", "");
+    if (facts.isEmpty()) {
+      return "temp view";
+    }
+    return type.contains("VIEW") ? "view" : type.equals("EXTERNAL") ? "external table" : "table";
+  }
+
+  /** A Delta folder also holds the files of old versions, so only its log knows the size. */
+  private Size deltaSize(TableName name) {
+    try {
+      Row detail =
+          runner.query("DESCRIBE DETAIL " + name.text()).timeout(DELTA_PATIENCE).one(Row.class);
+      return new Size(detail.get("sizeInBytes", Long.class), detail.get("numFiles", Long.class));
+    } catch (StatementException | CancelledException e) {
+      runner.call().throwIfCancelled();
+      return new Size(null, null);
+    }
+  }
+
+  private Size fileSize(@Nullable String location, @Nullable String format) {
+    boolean countable =
+        runner.session().isLocal()
+            && format != null
+            && format.matches("parquet|orc|avro|csv|json|text|xml|hive");
+    return new Size(
+        countable && location != null && location.startsWith("file:")
+            ? new DataFiles(runner).size(Path.of(location.substring("file:".length())))
+            : null,
+        null);
+  }
+
+  private static @Nullable String shown(@Nullable String text) {
+    return text == null ? null : Secrets.excerpt(text, MAX_DEFINITION);
+  }
+}

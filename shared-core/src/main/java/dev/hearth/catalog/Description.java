@@ -1,0 +1,40 @@
+package dev.hearth.catalog;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import dev.hearth.result.Row;
+import dev.hearth.query.Runner;
+/**
+ * The sections of {@code DESCRIBE TABLE EXTENDED}.
+ *
+ * @param facts the detailed information, by its label, such as {@code Provider}
+ */
+record Description(
+    List<Field> columns, List<String> partitions, List<String> clusters, Map<String, String> facts) {
+  record Field(String name, String type, String comment) {}
+
+  static Description of(String table, Runner runner) {
+    Description all =
+        new Description(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new HashMap<>());
+    String section = "";
+    for (Row row : runner.query("DESCRIBE TABLE EXTENDED " + table).list()) {
+      String name = Catalog.text(row, 0);
+      String value = Catalog.text(row, 1);
+      if (value.isEmpty() && name.startsWith("# ")) {
+        section = name;
+      } else if (!value.isEmpty() && !name.equals("# col_name")) {
+        switch (section) {
+          case "" -> all.columns.add(new Field(name, value, Catalog.text(row, 2)));
+          case "# Partition Information" -> all.partitions.add(name);
+          case "# Partitioning" -> all.partitions.add(value);
+          case "# Clustering Information" -> all.clusters.add(name);
+          case "# Detailed Table Information" -> all.facts.put(name, value);
+          default -> {}
+        }
+      }
+    }
+    return all;
+  }
+}

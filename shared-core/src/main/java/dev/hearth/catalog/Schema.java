@@ -1,0 +1,36 @@
+package dev.hearth.catalog;
+
+import dev.hearth.result.Column;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+/** The columns of a table, a view or a file, and what else is known of it. */
+public record Schema(List<Column> columns, Details details) {
+  /**
+   * Whatever is unknown, or does not apply, is null or empty.
+   *
+   * @param kind {@code table}, {@code external table}, {@code view}, {@code temp view} or {@code
+   *     file}
+   * @param rowCount from the table's statistics, so as of the last {@code ANALYZE TABLE}
+   * @param definition a view's query
+   */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public record Details(
+      String name,
+      String kind,
+      @Nullable String comment,
+      @Nullable String format,
+      @Nullable String location,
+      List<String> partitionedBy,
+      List<String> clusteredBy,
+      List<String> bucketedBy,
+      @Nullable Integer buckets,
+      @Nullable Long bytes,
+      @Nullable Long files,
+      @Nullable Long rowCount,
+      @Nullable String definition) {}
+
+  public Schema {
+    columns = List.copyOf(columns);
+  }
+}

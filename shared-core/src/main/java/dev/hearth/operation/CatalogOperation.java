@@ -1,0 +1,132 @@
+package dev.hearth.operation;
+
+import dev.hearth.access.AccessLevel;
+import java.util.ArrayList;
+import dev.hearth.result.ColumnType;
+import dev.hearth.catalog.DataFile;
+import dev.hearth.catalog.FunctionHelp;
+import dev.hearth.Hearth;
+import java.util.List;
+import dev.hearth.catalog.NamePattern;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import dev.hearth.catalog.Search;
+/** {@code catalog}: what there is to query. */
+final class CatalogOperation {
+  private static final int DEFAULT_ROWS = 200;
+  private static final int MAX_WITH_EXAMPLES = 3;
+
+  enum Kind {
+    TABLES,
+    VIEWS,
+    DATABASES,
+    CATALOGS,
+    FUNCTIONS,
+    FILES
+  }
+
+  record Arguments(
+      @Argument(value = "Default: tables, views and files", positional = true) @Nullable Kind kind,
+      @Argument(value = "Part of a name, column or comment; * is any text", positional = true)
+          @Nullable String pattern,
+      @Argument("") @Nullable String database,
+      @Argument("") @Nullable Integer limit) {}
+
+  static final Operation<Arguments> OPERATION =
+      new Operation<>(
+          "catalog",
+          "Find tables, views and data files, or a function's usage and examples.",
+          Arguments.class,
+          AccessLevel.READ,
+          Operation.Impact.READS,
+          (hearth, arguments) -> Reply.of(new CatalogOperation(hearth, arguments).list().table()));
+
+  private final Hearth hearth;
+  private final Arguments arguments;
+  private final int limit;
+  private final Search search;
+
+  private CatalogOperation(Hearth hearth, Arguments arguments) {
+    this.hearth = hearth;
+    this.arguments = arguments;
+    this.limit = arguments.limit() == null ? DEFAULT_ROWS : Limits.rows(arguments.limit());
+    this.search = new Search(hearth.runner(), arguments.pattern());
+  }
+
+  private Listing<?> list() {
+    String database = arguments.database();
+    if (arguments.kind() == null) {
+      return hits(everything());
+    }
+    return switch (arguments.kind()) {
+      case TABLES -> hits(search.relations(database, kind -> kind.equals("table")));
+      case VIEWS -> hits(search.relations(database, kind -> !kind.equals("table")));
+      case DATABASES ->
+          names(
+              database == null
+                  ? hearth.catalog().databases()
+                  : hearth.catalog().databases(database));
+      case CATALOGS -> names(hearth.catalog().catalogs());
+      case FUNCTIONS -> functions();
+      case FILES -> files();
+    };
+  }
+
+  private List<Search.Hit> everything() {
+    List<Search.Hit> all = new ArrayList<>(search.relations(arguments.database(), kind -> true));
+    if (arguments.database() == null) {
+      List<DataFile> files = search.files();
+      files.forEach(file -> all.add(new Search.Hit(file.sqlName(), "file", null)));
+      if (all.size() > limit && !files.isEmpty()) {
+        note("kind=files lists the " + files.size() + " data files alone.");
+      }
+    }
+    return all;
+  }
+
+  private Listing<?> hits(List<Search.Hit> hits) {
+    return bounded(hits)
+        .with("name", Search.Hit::name)
+        .with("kind", Search.Hit::kind)
+        .withAny("match", Search.Hit::match);
+  }
+
+  private Listing<?> names(List<String> names) {
+    NamePattern pattern = new NamePattern(arguments.pattern());
+    return bounded(names.stream().filter(pattern::matches).toList()).with("name", name -> name);
+  }
+
+  private Listing<?> functions() {
+    List<FunctionHelp> found = search.functions();
+    NamePattern pattern = new NamePattern(arguments.pattern());
+    Predicate<FunctionHelp> inFull =
+        help -> found.size() <= MAX_WITH_EXAMPLES || pattern.is(help.name());
+    return bounded(found)
+        .with("name", FunctionHelp::name)
+        .withAny("usage", FunctionHelp::usage)
+        .withAny("arguments", help -> inFull.test(help) ? help.arguments() : null)
+        .withAny("examples", help -> inFull.test(help) ? help.examples() : null);
+  }
+
+  private Listing<?> files() {
+    if (!hearth.runner().session().isLocal()) {
+      note("No files are listed, because a remote server does not see this machine's.");
+    }
+    return bounded(search.files())
+        .with("name", DataFile::sqlName)
+        .with("bytes", ColumnType.BIGINT, DataFile::bytes);
+  }
+
+  private <T> Listing<T> bounded(List<T> all) {
+    if (all.size() > limit) {
+      note(
+          "These are %d of %d. For the rest, give a pattern or a higher limit."
+              .formatted(limit, all.size()));
+    }
+    return new Listing<>(all, limit);
+  }
+
+  private void note(String text) {
+    hearth.runner().call().note(text);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.hearth.operation;
+
+import dev.hearth.access.AccessLevel;
+import java.util.ArrayList;
+import dev.hearth.result.Column;
+import dev.hearth.result.ColumnType;
+import dev.hearth.Hearth;
+import dev.hearth.error.InputException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.hearth.catalog.Schema;
+import dev.hearth.result.Table;
+/** {@code schema}: the columns of a table, a file or a query, which is not run. */
+final class SchemaOperation {
+  record Arguments(
+      @Argument(value = "Name, or format.`path`", positional = true) @Nullable String table,
+      @Argument(value = "Or a query; not run", body = true) @Nullable String sql) {}
+
+  static final Operation<Arguments> OPERATION =
+      new Operation<>(
+          "schema",
+          "Columns, types, comments, partitioning, format and size.",
+          Arguments.class,
+          AccessLevel.READ,
+          Operation.Impact.READS,
+          SchemaOperation::run);
+
+  private SchemaOperation() {}
+
+  private static Reply run(Hearth hearth, Arguments arguments) {
+    if (arguments.table() != null && arguments.sql() == null) {
+      Schema schema = hearth.catalog().schema(arguments.table());
+      return new Reply.Tabular(table(schema.columns()).open(), schema.details());
+    }
+    if (arguments.sql() != null && arguments.table() == null) {
+      return Reply.of(table(hearth.query(arguments.sql()).columns()));
+    }
+    throw new InputException("schema needs either table or sql.");
+  }
+
+  private static Table table(List<Column> columns) {
+    List<Column> rows = new ArrayList<>();
+    for (Column column : columns) {
+      rows.add(column);
+      addNested(column.name(), column.type(), rows);
+    }
+    return new Listing<>(rows)
+        .with("name", Column::name)
+        .with("type", column -> column.type().text())
+        .with("nullable", ColumnType.BOOLEAN, Column::nullable)
+        .withAny("comment", Column::comment)
+        .table();
+  }
+
+  /** A type's text has its fields' names and types, so only a field with a comment needs a row. */
+  private static void addNested(String path, ColumnType type, List<Column> rows) {
+    for (Column child : type.children()) {
+      String name = path + "." + child.name();
+      if (child.comment() != null) {
+        rows.add(new Column(name, child.type(), child.nullable(), child.comment()));
+      }
+      addNested(name, child.type(), rows);
+    }
+  }
+}
