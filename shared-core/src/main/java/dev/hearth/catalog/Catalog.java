@@ -1,30 +1,31 @@
 package dev.hearth.catalog;
 
 import dev.hearth.access.AccessLevel;
-import java.util.ArrayList;
-import java.util.Collections;
-import dev.hearth.result.Column;
 import dev.hearth.error.HearthException;
-import dev.hearth.format.Identifier;
 import dev.hearth.error.InputException;
-import java.util.List;
-import dev.hearth.format.Literal;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import dev.hearth.format.QualifiedIdentifier;
-import dev.hearth.query.Query;
-import dev.hearth.result.Row;
-import dev.hearth.query.Runner;
 import dev.hearth.error.Secrets;
-import java.util.Set;
-import dev.hearth.sql.Statement;
 import dev.hearth.error.StatementException;
+import dev.hearth.format.Identifier;
+import dev.hearth.format.Literal;
+import dev.hearth.format.QualifiedIdentifier;
 import dev.hearth.format.StorageLevel;
 import dev.hearth.format.TableName;
+import dev.hearth.query.Query;
+import dev.hearth.query.Runner;
+import dev.hearth.result.Column;
+import dev.hearth.result.Row;
+import dev.hearth.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The session's tables, views, databases, functions and settings. Names are written as in SQL, so
  * an unusual one goes in backticks. Nothing is cached: each answer is the server's.
@@ -146,7 +147,7 @@ public final class Catalog {
         tables().stream()
             .anyMatch(each -> each.temporary() && each.name().equalsIgnoreCase(view.name()));
     if (exists) {
-      runner.trusted().query("DROP VIEW IF EXISTS " + view.text()).execute();
+      runner.query("DROP VIEW IF EXISTS " + view.text()).execute();
     }
     return exists;
   }

@@ -2,10 +2,11 @@ package dev.hearth.catalog;
 
 import dev.hearth.format.Identifier;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A file that SQL can query, or a folder that is one data set.
  *

@@ -2,24 +2,25 @@ package dev.hearth.catalog;
 
 import dev.hearth.access.AccessLevel;
 import dev.hearth.access.AccessPolicy;
+import dev.hearth.query.Runner;
+import dev.hearth.sql.PathUse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.nio.file.Files;
 import java.util.HashSet;
-import java.io.IOException;
-import java.nio.file.InvalidPathException;
-import java.nio.file.LinkOption;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.hearth.sql.PathUse;
-import java.util.regex.Pattern;
-import dev.hearth.query.Runner;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
 /** Finds the data files that a caller may read, in a bounded walk that follows no folder link. */
 final class DataFiles {
   private static final int MAX_ENTRIES = 50_000;

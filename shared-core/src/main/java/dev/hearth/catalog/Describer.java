@@ -1,22 +1,23 @@
 package dev.hearth.catalog;
 
 import dev.hearth.error.CancelledException;
-import java.time.Duration;
+import dev.hearth.error.Secrets;
+import dev.hearth.error.StatementException;
 import dev.hearth.format.Identifier;
+import dev.hearth.format.TableName;
+import dev.hearth.query.Runner;
+import dev.hearth.result.Row;
+import dev.hearth.sql.PathReference;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.hearth.sql.PathReference;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.hearth.result.Row;
-import dev.hearth.query.Runner;
-import dev.hearth.error.Secrets;
-import dev.hearth.error.StatementException;
-import dev.hearth.format.TableName;
+import org.jspecify.annotations.Nullable;
+
 /** Gathers what is known of a table, a view or a file besides its columns. */
 final class Describer {
   private static final Duration DELTA_PATIENCE = Duration.ofSeconds(20);

@@ -1,18 +1,22 @@
 package dev.hearth.catalog;
 
+import dev.hearth.query.Runner;
+import dev.hearth.result.Row;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.hearth.result.Row;
-import dev.hearth.query.Runner;
+
 /**
  * The sections of {@code DESCRIBE TABLE EXTENDED}.
  *
  * @param facts the detailed information, by its label, such as {@code Provider}
  */
 record Description(
-    List<Field> columns, List<String> partitions, List<String> clusters, Map<String, String> facts) {
+    List<Field> columns,
+    List<String> partitions,
+    List<String> clusters,
+    Map<String, String> facts) {
   record Field(String name, String type, String comment) {}
 
   static Description of(String table, Runner runner) {

@@ -1,13 +1,14 @@
 package dev.hearth.catalog;
 
+import dev.hearth.error.Secrets;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.hearth.error.Secrets;
+import java.util.stream.Collectors;
+
 /**
  * What Spark says of a function. A part that it lacks is empty.
  *
@@ -27,7 +28,8 @@ public record FunctionHelp(String name, String usage, String arguments, String e
       String title = heading.group(1);
       int start = heading.end();
       found = heading.find();
-      parts.putIfAbsent(title, tidy(text.substring(start, found ? heading.start() : text.length())));
+      parts.putIfAbsent(
+          title, tidy(text.substring(start, found ? heading.start() : text.length())));
     }
     // A function in SQL has no usage, but its inputs, result, comment and body.
     String own = parts.containsKey("Class") ? "" : signature(rows);

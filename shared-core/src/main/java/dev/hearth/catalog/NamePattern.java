@@ -1,11 +1,12 @@
 package dev.hearth.catalog;
 
+import dev.hearth.error.InputException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.hearth.error.InputException;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What a search looks for, in any letter case. A plain word matches anywhere in a name. With {@code
  * *} or {@code %} for any text it must match the whole name, and {@code |} parts alternatives.
@@ -49,7 +50,8 @@ public final class NamePattern {
   /** Whether a comment, or any word of it, matches. */
   boolean occursIn(String prose) {
     return !prose.isEmpty()
-        && (matches(prose) || Arrays.stream(prose.split("[^\\p{L}\\p{N}_]+")).anyMatch(this::matches));
+        && (matches(prose)
+            || Arrays.stream(prose.split("[^\\p{L}\\p{N}_]+")).anyMatch(this::matches));
   }
 
   private static boolean fits(List<String> pieces, String name) {

@@ -2,6 +2,7 @@ package dev.hearth.catalog;
 
 import dev.hearth.format.Identifier;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A table or a view in a listing.
  *

@@ -1,9 +1,10 @@
 package dev.hearth.catalog;
 
-import dev.hearth.result.Column;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.hearth.result.Column;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** The columns of a table, a view or a file, and what else is known of it. */
 public record Schema(List<Column> columns, Details details) {
   /**

@@ -1,17 +1,18 @@
 package dev.hearth.catalog;
 
+import dev.hearth.error.Secrets;
+import dev.hearth.error.StatementException;
+import dev.hearth.query.Runner;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import dev.hearth.query.Runner;
-import dev.hearth.error.Secrets;
 import java.util.Set;
-import dev.hearth.error.StatementException;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds things by a pattern. Names cost two statements a database, however many tables it has.
  * Columns and comments cost one a table, so that search is bounded, and a note says where it ended.
@@ -93,8 +94,7 @@ public final class Search {
     List<String> explained =
         names.size() <= MAX_EXPLAINED ? names : names.stream().filter(pattern::is).toList();
     Map<String, FunctionHelp> help =
-        SideBySide.ask(
-            explained, PATIENCE, runner, (name, own) -> new Catalog(own).function(name));
+        SideBySide.ask(explained, PATIENCE, runner, (name, own) -> new Catalog(own).function(name));
     if (help.size() < names.size()) {
       runner.call().note("For usage and examples, give a function's name as the pattern.");
     }
@@ -109,7 +109,8 @@ public final class Search {
     }
     List<Listed> all = new ArrayList<>(listed(catalog, null));
     String current = catalog.current().database();
-    List<String> others = catalog.databases().stream().filter(each -> !each.equals(current)).toList();
+    List<String> others =
+        catalog.databases().stream().filter(each -> !each.equals(current)).toList();
     Map<String, List<Listed>> found =
         SideBySide.ask(
             others.size() <= MAX_DATABASES ? others : List.<String>of(),
@@ -180,7 +181,8 @@ public final class Search {
       if (wanted.matches(column.name())) {
         found.add("column " + column.name());
       } else if (wanted.occursIn(column.comment())) {
-        found.add("column " + column.name() + ": " + Secrets.excerpt(column.comment(), MAX_COMMENT));
+        found.add(
+            "column " + column.name() + ": " + Secrets.excerpt(column.comment(), MAX_COMMENT));
       } else {
         Pattern.compile("[<,]([^<>,:]+):")
             .matcher(column.type())

@@ -1,21 +1,22 @@
 package dev.hearth.catalog;
 
 import dev.hearth.error.AccessDeniedException;
-import dev.hearth.session.Background;
-import java.util.function.BiFunction;
-import dev.hearth.session.Call;
 import dev.hearth.error.CancelledException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.hearth.error.StatementException;
+import dev.hearth.query.Runner;
+import dev.hearth.session.Background;
+import dev.hearth.session.Call;
 import java.time.Duration;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import dev.hearth.query.Runner;
-import dev.hearth.error.StatementException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+
 /** Asks the server one question for each of many things, a few at a time and for a bounded time. */
 final class SideBySide {
   private static final int THREADS = 4;
@@ -57,7 +58,9 @@ final class SideBySide {
       call.cancel();
     }
     Map<T, A> ordered = new LinkedHashMap<>();
-    things.stream().filter(answers::containsKey).forEach(each -> ordered.put(each, answers.get(each)));
+    things.stream()
+        .filter(answers::containsKey)
+        .forEach(each -> ordered.put(each, answers.get(each)));
     return ordered;
   }
 }

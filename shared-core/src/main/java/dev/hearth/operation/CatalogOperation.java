@@ -1,16 +1,17 @@
 package dev.hearth.operation;
 
+import dev.hearth.Hearth;
 import dev.hearth.access.AccessLevel;
-import java.util.ArrayList;
-import dev.hearth.result.ColumnType;
 import dev.hearth.catalog.DataFile;
 import dev.hearth.catalog.FunctionHelp;
-import dev.hearth.Hearth;
-import java.util.List;
 import dev.hearth.catalog.NamePattern;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
 import dev.hearth.catalog.Search;
+import dev.hearth.result.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /** {@code catalog}: what there is to query. */
 final class CatalogOperation {
   private static final int DEFAULT_ROWS = 200;

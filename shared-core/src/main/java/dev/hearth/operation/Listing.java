@@ -1,13 +1,14 @@
 package dev.hearth.operation;
 
-import java.util.ArrayList;
 import dev.hearth.result.Column;
 import dev.hearth.result.ColumnType;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.hearth.result.Row;
 import dev.hearth.result.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** A table of things, in which a column that no thing has a value for can be left out. */
 final class Listing<T> {
   private final List<T> things;

@@ -9,6 +9,8 @@ public final class Operations {
       List.of(
           QueryOperation.OPERATION,
           ExecuteOperation.OPERATION,
+          CatalogOperation.OPERATION,
+          SchemaOperation.OPERATION,
           ExplainOperation.OPERATION,
           FormatOperations.PARSE,
           FormatOperations.BUILD);

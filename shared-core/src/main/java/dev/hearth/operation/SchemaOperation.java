@@ -1,15 +1,16 @@
 package dev.hearth.operation;
 
+import dev.hearth.Hearth;
 import dev.hearth.access.AccessLevel;
-import java.util.ArrayList;
+import dev.hearth.catalog.Schema;
+import dev.hearth.error.InputException;
 import dev.hearth.result.Column;
 import dev.hearth.result.ColumnType;
-import dev.hearth.Hearth;
-import dev.hearth.error.InputException;
+import dev.hearth.result.Table;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.hearth.catalog.Schema;
-import dev.hearth.result.Table;
+
 /** {@code schema}: the columns of a table, a file or a query, which is not run. */
 final class SchemaOperation {
   record Arguments(

@@ -1,0 +1,19 @@
+package dev.hearth.catalog;
+
+import dev.hearth.Hearth;
+import dev.hearth.operation.Operations;
+import dev.hearth.operation.Reply;
+import dev.hearth.operation.ReplyJson;
+import dev.hearth.result.Json;
+import java.util.Map;
+
+/** Calls operations as a front end does. */
+final class Tool {
+  private Tool() {}
+
+  static String call(Hearth hearth, String operation, Map<String, ?> arguments) {
+    try (Reply reply = Operations.named(operation).orElseThrow().run(hearth, arguments)) {
+      return Json.text(json -> ReplyJson.write(reply, hearth.takeNotes(), json));
+    }
+  }
+}
