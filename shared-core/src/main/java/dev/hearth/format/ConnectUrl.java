@@ -46,8 +46,8 @@ public record ConnectUrl(String host, int port, Map<String, String> params) {
     if (!url.startsWith(SCHEME)) {
       throw SYNTAX.refuse("it must start with " + SCHEME);
     }
-    String[] pieces = url.substring(SCHEME.length()).split(";");
-    String address = pieces.length == 0 ? "" : pieces[0];
+    String[] pieces = url.substring(SCHEME.length()).split(";", -1);
+    String address = pieces[0];
     if (address.endsWith("/")) {
       address = address.substring(0, address.length() - 1);
     } else if (pieces.length > 1 && !address.contains("/")) {
