@@ -57,6 +57,7 @@ public final class Main {
   private static Map<String, Supplier<Object>> commands() {
     Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
     commands.put("sql", SqlCommand::new);
+    commands.put("kernel", KernelCommand::new);
     commands.put("engine", EngineCommand::new);
     commands.put("trust", TrustCommand::new);
     Operations.all().stream()

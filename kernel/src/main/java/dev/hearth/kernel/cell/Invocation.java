@@ -1,0 +1,198 @@
+package dev.hearth.kernel.cell;
+
+import dev.hearth.error.Failure;
+import dev.hearth.error.InputException;
+import dev.hearth.operation.Parameter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A magic's line, matched to its parameters. Flags end where the magic's long text begins, so SQL
+ * is never read as flags. Reading never fails, since completion reads unfinished lines.
+ */
+public final class Invocation {
+  private static final Pattern FLAG = Pattern.compile("(--[A-Za-z][\\w-]*+)(=.*)?", Pattern.DOTALL);
+  private static final int MAX_WORDS = 10_000;
+
+  private final Magic magic;
+  private final Step step;
+  private final Map<String, List<String>> words = new LinkedHashMap<>();
+  private final List<String> faults = new ArrayList<>();
+  private @Nullable String file;
+
+  /** The flag whose value comes next. */
+  private @Nullable String pending;
+
+  private int textStart;
+
+  private Invocation(Magic magic, Step step) {
+    this.magic = magic;
+    this.step = step;
+    this.textStart = Math.min(step.bodyStart() + 1, step.end());
+  }
+
+  /** Reads the words that end before an offset of the cell. */
+  public static Invocation read(Magic magic, Step step, int before) {
+    Invocation invocation = new Invocation(magic, step);
+    int at = step.argumentsStart();
+    for (int count = 0; count < MAX_WORDS; count++) {
+      Word word = Word.next(step.cell(), at, step.bodyStart()).orElse(null);
+      if (word == null || word.end() >= before || !invocation.accept(word)) {
+        return invocation;
+      }
+      at = word.end();
+    }
+    invocation.faults.add("The line has over 10,000 words.");
+    return invocation;
+  }
+
+  /** Takes one word, and tells whether more may follow. */
+  private boolean accept(Word word) {
+    Matcher flag = FLAG.matcher(word.text());
+    boolean isFlag = step.cell().startsWith("--", word.start()) && flag.matches();
+    if (pending == null && !isFlag && startsText(word)) {
+      textStart = word.start();
+      return false;
+    }
+    if (!word.closed()) {
+      faults.add("A quote or bracket is never closed.");
+    }
+    if (pending != null && !isFlag) {
+      give(pending, word.text());
+      pending = null;
+    } else if (pending != null) {
+      faults.add(pending + " needs a value.");
+      pending = null;
+    } else if (isFlag) {
+      acceptFlag(flag.group(1), flag.group(2));
+    } else {
+      positional(word.text())
+          .ifPresentOrElse(
+              parameter -> give(parameter.flag(), word.text()),
+              () -> faults.add("There is no place for " + word.text() + "."));
+    }
+    return true;
+  }
+
+  private void acceptFlag(String flag, @Nullable String attached) {
+    Optional<Parameter> parameter = magic.parameter(flag);
+    if (parameter.isEmpty() && !(flag.equals("--file") && magic.body().isPresent())) {
+      faults.add("There is no flag " + flag + ".");
+    } else if (attached != null) {
+      give(flag, attached.substring(1));
+    } else if (parameter.isPresent() && parameter.get().shape() == Parameter.Shape.FLAG) {
+      give(flag, "true");
+    } else {
+      pending = flag;
+    }
+  }
+
+  private void give(String flag, String value) {
+    magic
+        .parameter(flag)
+        .ifPresentOrElse(
+            parameter ->
+                words.computeIfAbsent(parameter.name(), name -> new ArrayList<>()).add(value),
+            () -> file = value);
+  }
+
+  private boolean startsText(Word word) {
+    Optional<Parameter> place = positional(word.text());
+    boolean query = word.text().matches("(?i)SELECT|WITH|FROM|VALUES|\\(.*");
+    return magic.body().isPresent()
+        && (place.isEmpty() || place.get().isBody() || (query && magic.takesSql()));
+  }
+
+  /** The next free place. An optional choice is passed over if the word is none of its own. */
+  private Optional<Parameter> positional(String word) {
+    List<Parameter> free = freePlaces();
+    return free.stream()
+        .filter(
+            place ->
+                place.choices().isEmpty()
+                    || place.isRequired()
+                    || place.choices().contains(word.toLowerCase(Locale.ROOT)))
+        .findFirst()
+        .filter(place -> !place.isBody() || !step.isCellMagic() || place == free.get(0))
+        .or(() -> free.stream().findFirst());
+  }
+
+  /** The parameters that a word without a flag could still give, in order. */
+  public List<Parameter> freePlaces() {
+    return magic.parameters().stream()
+        .filter(Parameter::isPositional)
+        .filter(place -> !words.containsKey(place.name()) || place.shape() == Parameter.Shape.TEXTS)
+        .toList();
+  }
+
+  /** The flag that still waits for its value. */
+  public Optional<String> pendingFlag() {
+    return Optional.ofNullable(pending);
+  }
+
+  /** Where in the cell the long text begins. */
+  public int textStart() {
+    return textStart;
+  }
+
+  /** The last word that was given for a parameter. */
+  public Optional<String> word(String parameter) {
+    return words.getOrDefault(parameter, List.of()).stream().reduce((earlier, later) -> later);
+  }
+
+  /** The arguments by name, as an operation takes them. */
+  Map<String, Object> arguments(Path folder) {
+    if (pending != null || !faults.isEmpty()) {
+      throw misuse(faults.isEmpty() ? pending + " needs a value." : faults.get(0));
+    }
+    Map<String, Object> arguments = new LinkedHashMap<>(magic.preset());
+    for (Parameter parameter : magic.parameters()) {
+      List<String> given = words.get(parameter.name());
+      if (given != null && given.size() > 1 && parameter.shape() == Parameter.Shape.TEXT) {
+        throw misuse("Give " + parameter.flag() + " once.");
+      } else if (given != null) {
+        arguments.put(parameter.name(), parameter.fromWords(given));
+      }
+    }
+    String text = step.cell().substring(textStart, step.end());
+    if (file != null || !text.isBlank()) {
+      Parameter body = magic.body().orElseThrow(() -> misuse("It takes no text below its line."));
+      if (arguments.containsKey(body.name()) || (file != null && !text.isBlank())) {
+        throw misuse("Give the " + body.name() + " once: in the cell, or by a flag.");
+      }
+      arguments.put(
+          body.name(),
+          body.fromWords(
+              List.of(
+                  file != null
+                      ? read(folder, file)
+                      : magic.takesSql() ? step.textFrom(textStart) : text)));
+    }
+    return arguments;
+  }
+
+  private static String read(Path folder, String name) {
+    try {
+      return Files.readString(folder.resolve(name));
+    } catch (IOException | InvalidPathException e) {
+      throw new InputException(
+          "Cannot read " + name + " (" + e.getClass().getSimpleName() + ").", e);
+    }
+  }
+
+  private InputException misuse(String fault) {
+    return new InputException(
+        Failure.of("INVALID_INPUT", fault).withAdvice("Usage: " + magic.usage()));
+  }
+}

@@ -1,0 +1,120 @@
+package dev.hearth.kernel.cell;
+
+import dev.hearth.access.AccessLevel;
+import dev.hearth.kernel.display.Replies;
+import dev.hearth.operation.Operation;
+import dev.hearth.operation.Parameter;
+import dev.hearth.operation.Reply;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@code %name} takes and does. Its line and its cell form are the same magic.
+ *
+ * @param preset arguments that the name itself stands for
+ */
+public record Magic(
+    String name,
+    String description,
+    List<Parameter> parameters,
+    Map<String, String> preset,
+    BiConsumer<Cell, Map<String, Object>> action) {
+
+  /** A magic of the kernel's own, whose arguments are declared as an operation's are. */
+  static <A extends Record> Magic of(
+      String name, String description, Class<A> arguments, BiConsumer<Cell, A> action) {
+    Function<Consumer<A>, Operation<A>> declared =
+        handler ->
+            new Operation<>(
+                name,
+                description,
+                arguments,
+                AccessLevel.READ,
+                Operation.Impact.CHANGES_DATA,
+                (hearth, bound) -> {
+                  handler.accept(bound);
+                  return new Reply.Several(List.of());
+                });
+    return new Magic(
+        name,
+        description,
+        declared.apply(bound -> {}).parameters(),
+        Map.of(),
+        (cell, given) ->
+            declared.apply(bound -> action.accept(cell, bound)).run(cell.hearth(), given).close());
+  }
+
+  /** An operation of the core, drawn by the shape of its reply. */
+  static Magic of(Operation<?> operation) {
+    List<Parameter> parameters = operation.parameters();
+    boolean binds = parameters.stream().anyMatch(parameter -> parameter.name().equals("params"));
+    return new Magic(
+        operation.name(),
+        operation.description(),
+        parameters,
+        Map.of(),
+        (cell, given) -> {
+          Map<String, Object> arguments = new HashMap<>(given);
+          Map<String, @Nullable Object> values = cell.notebook().parameters().named();
+          if (binds && !values.isEmpty() && !given.containsKey("args")) {
+            arguments.putIfAbsent("params", values);
+          }
+          try (Reply reply = operation.run(cell.hearth(), arguments)) {
+            cell.show(Replies.draw(reply).display());
+          }
+        });
+  }
+
+  /** The same under another name, which stands for some of its arguments. */
+  Magic alias(String other, String meaning, Map<String, String> fixed) {
+    List<Parameter> rest =
+        parameters.stream().filter(parameter -> !fixed.containsKey(parameter.name())).toList();
+    return new Magic(other, meaning, rest, fixed, action);
+  }
+
+  public Optional<Parameter> parameter(String flag) {
+    String spelled = flag.replace('_', '-');
+    return parameters.stream().filter(parameter -> parameter.flag().equals(spelled)).findFirst();
+  }
+
+  /** The parameter that the rest of the line, the cell's body or {@code --file} gives. */
+  public Optional<Parameter> body() {
+    return parameters.stream().filter(Parameter::isBody).findFirst();
+  }
+
+  public boolean takesSql() {
+    return body().filter(body -> body.name().equals("sql")).isPresent();
+  }
+
+  /** Such as {@code %sql [--limit LIMIT] SQL}. */
+  public String usage() {
+    StringBuilder usage = new StringBuilder("%").append(name);
+    Comparator<Parameter> order =
+        Comparator.comparing(Parameter::isBody).thenComparing(each -> !each.isPositional());
+    for (Parameter parameter : parameters.stream().sorted(order).toList()) {
+      String form = form(parameter);
+      usage.append(' ').append(parameter.isRequired() ? form : "[" + form + "]");
+    }
+    return usage.toString();
+  }
+
+  /** How a parameter is typed. */
+  static String form(Parameter parameter) {
+    String value =
+        parameter.choices().isEmpty()
+            ? parameter.name().toUpperCase(Locale.ROOT)
+            : String.join("|", parameter.choices());
+    if (parameter.isPositional() || parameter.isBody()) {
+      return value;
+    }
+    return parameter.flag() + (parameter.shape() == Parameter.Shape.FLAG ? "" : " " + value);
+  }
+}

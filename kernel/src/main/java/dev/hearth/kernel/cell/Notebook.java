@@ -1,0 +1,96 @@
+package dev.hearth.kernel.cell;
+
+import dev.hearth.Hearth;
+import dev.hearth.config.Options;
+import dev.hearth.error.InputException;
+import dev.hearth.kernel.display.Outputs;
+import dev.hearth.session.Parameters;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** What lasts from cell to cell. Cells run one at a time; any thread may read. */
+public final class Notebook implements AutoCloseable {
+  /** A query as it was run, to be run again. */
+  record LastQuery(String sql, Parameters parameters) {}
+
+  private final Options options;
+  private volatile Hearth hearth;
+  private volatile Parameters parameters = Parameters.NONE;
+  private @Nullable LastQuery lastQuery;
+
+  /** Nothing is read or opened yet. */
+  public Notebook(Options options) {
+    this.options = options;
+    this.hearth = Hearth.open(options, "notebook");
+  }
+
+  public void warmUp() {
+    hearth.warmUp();
+  }
+
+  /**
+   * Runs a cell, up to its first failure.
+   *
+   * @param interruption stops the cell's job, and only that, when it is completed
+   */
+  public void run(String code, Outputs outputs, CompletableFuture<?> interruption) {
+    try (Cell cell = new Cell(this, outputs)) {
+      CompletableFuture<?> unused = interruption.thenRun(cell.call()::cancel);
+      for (Step step : Step.split(code)) {
+        cell.begin();
+        if (step.isSql()) {
+          SqlMagic.run(cell, step.textFrom(step.start()));
+        } else {
+          Magic magic = Magics.named(step.magic());
+          Invocation invocation = Invocation.read(magic, step, Integer.MAX_VALUE);
+          magic.action().accept(cell, invocation.arguments(folder()));
+        }
+      }
+    }
+  }
+
+  public Hearth hearth() {
+    return hearth;
+  }
+
+  /** Where relative paths start. */
+  public Path folder() {
+    return options.folder();
+  }
+
+  /** The values for {@code :name} markers. */
+  public Parameters parameters() {
+    return parameters;
+  }
+
+  void setParameters(Parameters values) {
+    parameters = values;
+  }
+
+  void remember(String query) {
+    lastQuery = new LastQuery(query, parameters);
+  }
+
+  LastQuery lastQuery() {
+    if (lastQuery == null) {
+      throw new InputException("No query has run in this notebook yet. Run one first.");
+    }
+    return lastQuery;
+  }
+
+  /** Leaves the session as it is for its other clients, and joins the one of this name. */
+  void switchTo(String session) {
+    Hearth other = Hearth.open(options.withSession(session), "notebook");
+    other.settings();
+    Hearth left = hearth;
+    hearth = other;
+    lastQuery = null;
+    left.close();
+  }
+
+  @Override
+  public void close() {
+    hearth.close();
+  }
+}

@@ -1,0 +1,144 @@
+package dev.hearth.kernel.protocol;
+
+import dev.hearth.error.InputException;
+import dev.hearth.error.Secrets;
+import dev.hearth.kernel.cell.Notebook;
+import io.github.spencerpark.jupyter.messages.MessageType;
+import io.github.spencerpark.jupyter.messages.request.ExecuteRequest;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** Runs cells in order on a thread of their own, and drops those behind one that fails. */
+final class CellQueue {
+  /**
+   * Run All sends its cells one by one, and a cell can fail before the next has come. The reply to
+   * a failed cell is held until none has come for this long.
+   */
+  private static final long QUIET_MILLIS = 100;
+
+  private record Entry(Request request, CompletableFuture<Void> interruption) {}
+
+  private final Notebook notebook;
+  private final InputHistory history;
+  private final Executor thread = Executors.newSingleThreadExecutor();
+
+  /** The first is running, or is about to. */
+  private final Deque<Entry> waiting = new ArrayDeque<>();
+
+  private @Nullable Request running;
+  private int count;
+
+  CellQueue(Notebook notebook, InputHistory history) {
+    this.notebook = notebook;
+    this.history = history;
+  }
+
+  synchronized void add(Request request) {
+    waiting.add(new Entry(request, new CompletableFuture<>()));
+    thread.execute(this::runNext);
+  }
+
+  synchronized void interrupt() {
+    Entry first = waiting.peek();
+    if (first != null) {
+      first.interruption().complete(null);
+    }
+  }
+
+  /** Reports a request that was handled beside the cells. A running cell still shows as busy. */
+  synchronized void aside(Request request) {
+    request.busy();
+    request.idle();
+    if (running != null) {
+      running.busy();
+    }
+  }
+
+  private void runNext() {
+    Entry entry;
+    synchronized (this) {
+      entry = waiting.peek();
+      if (entry == null) {
+        return;
+      }
+      running = entry.request();
+      entry.request().busy();
+    }
+    Request request = entry.request();
+    Map<String, Object> reply = new HashMap<>();
+    ExecuteRequest cell = request.content(ExecuteRequest.class);
+    boolean silent = cell != null && cell.isSilent();
+    boolean stops = false;
+    try {
+      run(entry, cell);
+      reply.putAll(Map.of("payload", List.of(), "user_expressions", Map.of()));
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError | LinkageError e) {
+      reply.putAll(Request.error(e));
+      if (!silent) {
+        Map<String, Object> error = new HashMap<>(reply);
+        error.remove("status");
+        request.publish(MessageType.PUBLISH_ERROR, error);
+        stops = cell != null && cell.shouldStopOnError();
+      }
+    }
+    reply.put("execution_count", count);
+    if (stops) {
+      awaitQuiet();
+    }
+    finish(request, reply, stops);
+  }
+
+  private void run(Entry entry, @Nullable ExecuteRequest cell) {
+    if (cell == null || cell.getCode() == null) {
+      throw new InputException("The request has no code.");
+    }
+    if (!cell.isSilent()) {
+      if (cell.shouldStoreHistory()) {
+        history.add(++count, cell.getCode());
+      }
+      entry
+          .request()
+          .publish(
+              MessageType.PUBLISH_EXECUTE_INPUT,
+              Map.of("code", Secrets.mask(cell.getCode()), "execution_count", count));
+    }
+    notebook.run(
+        cell.getCode(),
+        new PublishedOutputs(entry.request(), count, cell.isSilent()),
+        entry.interruption());
+  }
+
+  private void awaitQuiet() {
+    for (int seen = 0; seen != size(); ) {
+      seen = size();
+      try {
+        Thread.sleep(QUIET_MILLIS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private synchronized int size() {
+    return waiting.size();
+  }
+
+  private synchronized void finish(Request request, Map<String, Object> reply, boolean stops) {
+    waiting.remove();
+    running = null;
+    request.reply(reply);
+    request.idle();
+    while (stops && !waiting.isEmpty()) {
+      Request dropped = waiting.remove().request();
+      dropped.reply(Map.of("status", "aborted"));
+      aside(dropped);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.hearth.kernel.protocol;
+
+import dev.hearth.Version;
+import dev.hearth.kernel.cell.Notebook;
+import io.github.spencerpark.jupyter.messages.Header;
+import io.github.spencerpark.jupyter.messages.request.CompleteRequest;
+import io.github.spencerpark.jupyter.messages.request.HistoryRequest;
+import io.github.spencerpark.jupyter.messages.request.ShutdownRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+
+/** Answers each kind of request. Only cells wait for cells. */
+public final class Dispatcher {
+  private static final Map<String, Object> KERNEL_INFO =
+      Map.of(
+          "protocol_version",
+          Header.PROTOCOL_VERISON,
+          "implementation",
+          "hearth",
+          "implementation_version",
+          Version.TEXT,
+          "banner",
+          "Hearth " + Version.TEXT + ": Spark SQL. Type %help to see the magics.",
+          "help_links",
+          List.of(),
+          "debugger",
+          false,
+          "language_info",
+          Map.of(
+              "name", "sql",
+              "version", "",
+              "mimetype", "text/x-sql",
+              "file_extension", ".sql",
+              "pygments_lexer", "sql",
+              "codemirror_mode", "sql"));
+
+  private final Notebook notebook;
+  private final Sockets sockets;
+  private final InputHistory history = new InputHistory();
+  private final CellQueue cells;
+  private final Executor editor = Executors.newSingleThreadExecutor();
+
+  public Dispatcher(Notebook notebook, Sockets sockets) {
+    this.notebook = notebook;
+    this.sockets = sockets;
+    this.cells = new CellQueue(notebook, history);
+  }
+
+  /** Returns when the kernel is to end. */
+  public void serve() {
+    sockets.serve(this::accept);
+    cells.interrupt();
+  }
+
+  private void accept(Request request) {
+    switch (request.type()) {
+      case "execute_request" -> cells.add(request);
+      case "kernel_info_request" -> answer(request, () -> KERNEL_INFO);
+      case "comm_info_request" -> answer(request, () -> Map.of("comms", Map.of()));
+      case "history_request" ->
+          answer(
+              request,
+              () -> Map.of("history", history.find(request.content(HistoryRequest.class))));
+      case "interrupt_request" -> {
+        cells.interrupt();
+        answer(request, Map::of);
+      }
+      case "shutdown_request" -> {
+        answer(
+            request, () -> Map.of("restart", request.content(ShutdownRequest.class).isRestart()));
+        sockets.stop();
+      }
+      case "is_complete_request" ->
+          editor.execute(() -> answer(request, () -> isComplete(request)));
+      case "complete_request" -> editor.execute(() -> answer(request, () -> complete(request)));
+      case "inspect_request" -> editor.execute(() -> answer(request, () -> inspect(request)));
+      default -> cells.aside(request);
+    }
+  }
+
+  private void answer(Request request, Supplier<Map<String, ?>> content) {
+    try {
+      request.reply(content.get());
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+      request.reply(Request.error(e));
+    }
+    cells.aside(request);
+  }
+
+  private static Map<String, ?> isComplete(Request request) {
+    return Map.of("status", "unknown");
+  }
+
+  private Map<String, ?> complete(Request request) {
+    int cursor = request.content(CompleteRequest.class).getCursorPos();
+    return Map.of(
+        "matches", List.of(), "cursor_start", cursor, "cursor_end", cursor, "metadata", Map.of());
+  }
+
+  private Map<String, ?> inspect(Request request) {
+    return Map.of("found", false, "data", Map.of(), "metadata", Map.of());
+  }
+}

@@ -1,0 +1,61 @@
+package dev.hearth.kernel.protocol;
+
+import dev.hearth.error.Failure;
+import dev.hearth.error.HearthException;
+import io.github.spencerpark.jupyter.messages.Message;
+import io.github.spencerpark.jupyter.messages.MessageType;
+import java.util.HashMap;
+import java.util.Map;
+
+/** A client's message, and the way to answer it. */
+record Request(Sockets sockets, Channel channel, Message<?> message) {
+  String type() {
+    return message.getHeader().getType().getName();
+  }
+
+  <T> T content(Class<T> type) {
+    return type.cast(message.getContent());
+  }
+
+  /** Replies with the status {@code ok}, unless the content has its own. */
+  void reply(Map<String, ?> content) {
+    Map<String, Object> whole = new HashMap<>(content);
+    whole.putIfAbsent("status", "ok");
+    sockets.reply(
+        channel, message, MessageType.getType(type().replace("_request", "_reply")), whole);
+  }
+
+  void publish(MessageType<?> type, Map<String, ?> content) {
+    sockets.publish(message, type, content);
+  }
+
+  void busy() {
+    publish(MessageType.PUBLISH_STATUS, Map.of("execution_state", "busy"));
+  }
+
+  void idle() {
+    publish(MessageType.PUBLISH_STATUS, Map.of("execution_state", "idle"));
+  }
+
+  /** A failure as the fields of an error message, with no stack trace and no secret. */
+  static Map<String, Object> error(Throwable thrown) {
+    Failure failure =
+        thrown instanceof HearthException known
+            ? known.failure()
+            : thrown instanceof OutOfMemoryError
+                ? Failure.of("OUT_OF_MEMORY", "The result is too large for the kernel's memory.")
+                    .withAdvice("Select fewer rows or columns, or save it with %export.")
+                : Failure.of("INTERNAL_ERROR", thrown.toString());
+    String label = "[" + failure.errorClass() + "]";
+    String text = failure.render().substring(label.length()).stripLeading();
+    return Map.of(
+        "status",
+        "error",
+        "ename",
+        failure.errorClass(),
+        "evalue",
+        text,
+        "traceback",
+        ("\033[1;31m" + label + "\033[0m " + text).lines().toList());
+  }
+}
