@@ -22,9 +22,9 @@
       <version>${mcp.version}</version>
     </dependency>
     <dependency>
-      <groupId>io.modelcontextprotocol.sdk</groupId>
-      <artifactId>mcp-json-jackson2</artifactId>
-      <version>${mcp.version}</version>
+      <groupId>org.eclipse.jetty.ee11</groupId>
+      <artifactId>jetty-ee11-servlet</artifactId>
+      <version>12.1.15</version>
     </dependency>
     <dependency>
       <groupId>dev.hearth</groupId>
@@ -32,4 +32,13 @@
       <type>test-jar</type>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>../prompts</directory>
+        <targetPath>prompts</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -58,6 +58,7 @@ public final class Main {
     Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
     commands.put("sql", SqlCommand::new);
     commands.put("kernel", KernelCommand::new);
+    commands.put("mcp", McpCommand::new);
     commands.put("engine", EngineCommand::new);
     commands.put("trust", TrustCommand::new);
     Operations.all().stream()

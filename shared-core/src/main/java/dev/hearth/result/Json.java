@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.time.temporal.Temporal;
 import java.time.temporal.TemporalAmount;
@@ -68,6 +69,11 @@ public final class Json {
 
   /** A generator of UTF-8 that leaves the stream open. */
   public static JsonGenerator generator(OutputStream out) throws IOException {
+    return FACTORY.createGenerator(out);
+  }
+
+  /** A generator that leaves the writer open. */
+  public static JsonGenerator generator(Writer out) throws IOException {
     return FACTORY.createGenerator(out);
   }
 

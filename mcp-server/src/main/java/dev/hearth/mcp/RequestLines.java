@@ -1,0 +1,115 @@
+package dev.hearth.mcp;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse.JSONRPCError;
+import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
+import io.modelcontextprotocol.modern.McpStdio;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.SequenceInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Standard input, less the lines that are too long. Those are answered with an error here: the SDK
+ * would drop them in silence, and leave the client waiting.
+ */
+final class RequestLines extends InputStream {
+  private final InputStream in;
+  private final OutputStream out;
+  private InputStream line = InputStream.nullInputStream();
+
+  /** Each write to {@code out} must be atomic, as the SDK writes to it too. */
+  RequestLines(InputStream in, OutputStream out) {
+    this.in = new BufferedInputStream(in);
+    this.out = out;
+  }
+
+  @Override
+  public int read() throws IOException {
+    return fill() ? line.read() : -1;
+  }
+
+  @Override
+  public int read(byte[] into, int offset, int length) throws IOException {
+    return fill() ? line.read(into, offset, length) : -1;
+  }
+
+  private boolean fill() throws IOException {
+    while (line.available() == 0) {
+      Line next = new Line();
+      byte[] start = next.readNBytes(StdioServer.MAX_REQUEST_BYTES + 1);
+      if (start.length == 0) {
+        return false;
+      }
+      if (start.length <= StdioServer.MAX_REQUEST_BYTES) {
+        line = new ByteArrayInputStream(start);
+      } else {
+        Object id = findId(new SequenceInputStream(new ByteArrayInputStream(start), next));
+        next.transferTo(OutputStream.nullOutputStream());
+        refuse(id);
+      }
+    }
+    return true;
+  }
+
+  /** Most clients write the id last. Skipping to it holds nothing in memory. */
+  private static @Nullable Object findId(InputStream request) throws IOException {
+    try (JsonParser json = WireJson.FACTORY.createParser(request)) {
+      json.nextToken();
+      for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+        JsonToken value = json.nextToken();
+        if (key.equals("id")) {
+          return value == JsonToken.VALUE_STRING ? json.getText() : (Object) json.getLongValue();
+        }
+        json.skipChildren();
+      }
+      return null;
+    } catch (JsonProcessingException e) {
+      return null;
+    }
+  }
+
+  private void refuse(@Nullable Object id) throws IOException {
+    JSONRPCError error =
+        new JSONRPCError(
+            ErrorCodes.INVALID_REQUEST,
+            "The request is larger than the limit of 16 MB. Put the data in a file and read that.");
+    out.write(McpStdio.encodeLine(WireJson.MAPPER, JSONRPCResponse.error(id, error)));
+    out.flush();
+  }
+
+  /** The input up to and with its next line break. */
+  private final class Line extends InputStream {
+    private boolean ended;
+
+    @Override
+    public int read() throws IOException {
+      byte[] one = new byte[1];
+      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      if (ended) {
+        return -1;
+      }
+      in.mark(length);
+      int count = in.read(into, offset, length);
+      for (int i = 0; i < count; i++) {
+        if (into[offset + i] == '\n') {
+          in.reset();
+          in.skipNBytes(i + 1L);
+          ended = true;
+          return i + 1;
+        }
+      }
+      return count;
+    }
+  }
+}
