@@ -18,6 +18,7 @@ import java.util.regex.PatternSyntaxException;
  */
 final class Glob {
   private static final int MAX_ALTERNATIVES = 10_000;
+  private static final int MAX_MATCHES = 500_000;
   private static final Pattern WILDCARD = Pattern.compile("\\\\.|([*?\\[])", Pattern.DOTALL);
 
   private final List<String> segments;
@@ -66,12 +67,15 @@ final class Glob {
   /**
    * What exists and matches. Spark reads no dot-file that a wildcard finds, but enters dot-folders.
    */
-  List<Path> matches(PathUse use) {
+  List<Path> matches(PathUse use, String shown) {
     List<Path> found = List.of(Path.of("/"));
     for (String segment : segments) {
       List<Path> next = new ArrayList<>();
       Pattern name = hasWildcard(segment) ? regex(segment) : null;
       for (Path folder : found) {
+        if (next.size() > MAX_MATCHES) {
+          throw Refusals.needsAdmin("The glob " + shown + ", which has too many matches to judge,");
+        }
         if (name == null) {
           next.add(folder.resolve(unescape(segment)).normalize());
           continue;

@@ -50,6 +50,7 @@ final class LocalFiles {
 
   /** Checks a file, or a folder with all that is in it and all that its links lead to. */
   void check(String shown, Path path, PathUse use) {
+    List<Path> guarded = guarded(use).toList();
     Set<Path> seen = new HashSet<>();
     Deque<Path> folders = new ArrayDeque<>(List.of(checkPlace(shown, path, use)));
     while (!folders.isEmpty()) {
@@ -57,7 +58,7 @@ final class LocalFiles {
       if (!seen.add(folder)) {
         continue;
       }
-      if (guarded(use).anyMatch(place -> place.startsWith(folder))) {
+      if (guarded.stream().anyMatch(place -> place.startsWith(folder))) {
         throw Refusals.needsAdmin("The folder " + shown + ", which holds Hearth's own files,");
       }
       for (Path entry : entries(folder)) {
@@ -80,22 +81,31 @@ final class LocalFiles {
   /** Checks where a path leads, whatever is in it, and returns that place. */
   Path checkPlace(String shown, Path path, PathUse use) {
     Path real = real(path);
-    if (guarded(use).anyMatch(place -> startsWithIgnoringCase(real, place))) {
-      throw Refusals.needsAdmin("The path " + shown + ", which is among Hearth's own files,");
-    }
+    checkNotGuarded(shown, real, use);
     if (rootOf(real).isEmpty()) {
       throw Refusals.outsideRoots("The path " + shown);
     }
     if (Files.isSymbolicLink(real)) {
       throw Refusals.needsAdmin("The path " + shown + ", which is a link to nothing,");
     }
-    checkName(shown, real, use);
+    checkSegments(shown, real, use);
     return real;
   }
 
-  /** Checks what can be told from a path's text alone. */
+  /** Checks a path that may lie outside the roots, because it need not be this machine's. */
   void checkName(String shown, Path path, PathUse use) {
     Path real = real(path);
+    checkNotGuarded(shown, real, use);
+    checkSegments(shown, real, use);
+  }
+
+  private void checkNotGuarded(String shown, Path real, PathUse use) {
+    if (guarded(use).anyMatch(place -> startsWithIgnoringCase(real, place))) {
+      throw Refusals.needsAdmin("The path " + shown + ", which is among Hearth's own files,");
+    }
+  }
+
+  private void checkSegments(String shown, Path real, PathUse use) {
     int first = rootOf(real).map(Path::getNameCount).orElse(0);
     for (int i = first; i < real.getNameCount(); i++) {
       String name = real.getName(i).toString().toLowerCase(Locale.ROOT);

@@ -1,5 +1,6 @@
 package dev.hearth.access;
 
+import java.nio.file.InvalidPathException;
 import dev.hearth.sql.PathText;
 import dev.hearth.sql.PathUse;
 import java.nio.file.Files;
@@ -13,9 +14,10 @@ import java.util.regex.Pattern;
 
 /** Works out which files a path, glob or URL reaches, in each way that Spark might read it. */
 final class PathGuard {
-  private static final int MAX_LENGTH = 100_000;
+  private static final int MAX_LENGTH = 16_000;
   private static final Pattern FILE_URL =
       Pattern.compile("(?i)file:(?://(?:localhost)?(?=/)|(?=/(?!/)))");
+  private static final Pattern ESCAPED_STEP = Pattern.compile("%2[eEfF]");
   private static final Pattern PERCENT_ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
 
   /**
@@ -35,10 +37,7 @@ final class PathGuard {
 
   void check(String path, Path folder, PathUse use) {
     // Hadoop expands variables in the paths that it passes through its configuration.
-    if (path.isEmpty()
-        || path.length() > MAX_LENGTH
-        || path.contains("${")
-        || path.indexOf(0) >= 0) {
+    if (path.isEmpty() || path.length() > MAX_LENGTH || path.contains("${") || !isValid(path)) {
       throw Refusals.needsAdmin("The path " + path + ", which cannot be judged,");
     }
     Matcher fileUrl = FILE_URL.matcher(path);
@@ -57,46 +56,53 @@ final class PathGuard {
 
   /** Most of Spark takes a percent sign as it stands, but some of it decodes the path as a URI. */
   private void checkSpellings(
-      String shown, String path, Path folder, PathUse use, boolean mayBeClusters) {
-    checkLocal(shown, path, folder, use, mayBeClusters);
+      String shown, String path, Path folder, PathUse use, boolean onlyIfFound) {
+    checkLocal(shown, path, folder, use, onlyIfFound);
     String decoded =
         PERCENT_ESCAPE
             .matcher(path)
             .replaceAll(
                 escape -> {
                   int c = Integer.parseInt(escape.group().substring(1), 16);
-                  return c == '.' || c == '/' || Character.isLetter(c)
-                      ? Character.toString(c)
-                      : escape.group();
+                  return c == '.' || c == '/' || (c < 128 && Character.isLetter(c)) ? Character.toString(c) : escape.group();
                 });
-    if (!decoded.equals(path)) {
-      checkLocal(shown, decoded, folder, use, mayBeClusters);
+    if (!decoded.equals(path)
+        && (ESCAPED_STEP.matcher(path).find() || Files.exists(folder.resolve(decoded)))) {
+      checkLocal(shown, decoded, folder, use, onlyIfFound);
+    }
+  }
+
+  private static boolean isValid(String path) {
+    try {
+      return Path.of(path).getNameCount() >= 0;
+    } catch (InvalidPathException e) {
+      return false;
     }
   }
 
   /**
-   * @param mayBeClusters whether the path is taken for the cluster's where this machine has no such
-   *     file. A cluster may well run on this machine.
+   * @param onlyIfFound whether the path may lie outside the roots if this machine has no such file.
+   *     A cluster's path may, but a cluster may well run on this machine.
    */
   private void checkLocal(
-      String shown, String path, Path folder, PathUse use, boolean mayBeClusters) {
+      String shown, String path, Path folder, PathUse use, boolean onlyIfFound) {
     // Hadoop drops ".." from the text, before it follows any link.
     Path literal = Path.of(PathText.absolute(path, folder)).normalize();
     boolean exists = Files.exists(literal, LinkOption.NOFOLLOW_LINKS);
     List<Glob> globs =
         Glob.alternatives(
             Path.of(PathText.absoluteGlob(path, folder)).normalize().toString(), shown);
-    if (exists || (use == PathUse.WRITE && !mayBeClusters)) {
+    if (exists || (use == PathUse.WRITE && !onlyIfFound)) {
       files.check(shown, literal, use);
     } else {
       files.checkName(shown, literal, use);
     }
     for (Glob glob : globs) {
-      if (!exists && !mayBeClusters) {
+      if (use == PathUse.READ && !exists && !onlyIfFound) {
         // Whether a file exists outside the roots is not the caller's to learn.
         files.checkPlace(shown, glob.fixedStart(), PathUse.READ);
       }
-      for (Path match : glob.matches(use)) {
+      for (Path match : glob.matches(use, shown)) {
         if (!match.equals(literal)) {
           files.check(shown, match, use);
         }

@@ -35,6 +35,8 @@ final class Commands {
   private static final Pattern SETTING =
       Pattern.compile("\\s*+(?:`([^`]++)`|([\\w.:]++|-v))?+\\s*+(=.*+)?+", Pattern.DOTALL);
   private static final Pattern RESOURCE = Pattern.compile("\"([^\"]*)\"|'([^']*)'|(\\S+)");
+  private static final Pattern MAY_HOLD_SECRETS =
+      Pattern.compile("^(spark\\.hadoop|fs|javax)\\.|^spark\\.sql\\.catalog\\..*\\.|Env\\.|JavaOptions|^spark\\.remote");
   private static final String SETTINGS_ADVICE =
       "The session tool's config action shows settings with their secrets masked.";
 
@@ -172,7 +174,7 @@ final class Commands {
       findings.change(effect, what, span.start(), advice);
     } else if (key == null) {
       findings.doubt("Listing every setting", span.start(), SETTINGS_ADVICE);
-    } else if (Secrets.isSecretName(key)) {
+    } else if (Secrets.isSecretName(key) || MAY_HOLD_SECRETS.matcher(key).find()) {
       findings.doubt("Reading the setting " + key, span.start(), SETTINGS_ADVICE);
     }
   }

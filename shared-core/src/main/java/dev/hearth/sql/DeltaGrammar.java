@@ -34,13 +34,15 @@ final class DeltaGrammar {
   /** Whether Delta would cut a {@code CLUSTER BY (…)} out of the text before Spark parses it. */
   static boolean seesClusterBy(String text) {
     Lexer lexer = lexer(text);
-    int previous = Token.INVALID_TYPE;
+    int[] opening = {DeltaSqlBaseLexer.CLUSTER, DeltaSqlBaseLexer.BY, DeltaSqlBaseLexer.LEFT_PAREN};
+    int matched = 0;
     for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
       if (token.getChannel() == Token.DEFAULT_CHANNEL) {
-        if (previous == DeltaSqlBaseLexer.CLUSTER && token.getType() == DeltaSqlBaseLexer.BY) {
+        int restart = token.getType() == opening[0] ? 1 : 0;
+        matched = token.getType() == opening[matched] ? matched + 1 : restart;
+        if (matched == opening.length) {
           return true;
         }
-        previous = token.getType();
       }
     }
     return false;

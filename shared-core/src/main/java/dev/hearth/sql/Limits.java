@@ -7,6 +7,7 @@ import java.util.Locale;
 /** How much SQL is taken. Beyond these, the parser's time and memory could not be bounded. */
 final class Limits {
   static final int SCRIPT_CHARACTERS = 16_000_000;
+  static final int SCRIPT_STATEMENTS = 100_000;
   static final int STATEMENT_TOKENS = 250_000;
   static final int BRACKET_DEPTH = 200;
   static final int COMMENT_DEPTH = 20;

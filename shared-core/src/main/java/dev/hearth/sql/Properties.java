@@ -1,6 +1,7 @@
 package dev.hearth.sql;
 
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -23,10 +24,16 @@ import org.jspecify.annotations.Nullable;
 final class Properties {
   private final Constants constants;
   private final Findings findings;
+  private final Map<ParserRuleContext, String> relationFormats = new HashMap<>();
 
   Properties(Constants constants, Findings findings) {
     this.constants = constants;
     this.findings = findings;
+  }
+
+  /** Notes the format that the {@code WITH (…)} options of this relation go to. */
+  void readsAs(ParserRuleContext relation, String format) {
+    relationFormats.put(relation, format);
   }
 
   void judge(ParserRuleContext list) {
@@ -37,7 +44,7 @@ final class Properties {
     ParserRuleContext command =
         owner instanceof CreateTableClausesContext ? owner.getParent() : owner;
     TableProviderContext provider = command.getRuleContext(TableProviderContext.class, 0);
-    String format = provider == null ? null : format(provider).orElse("");
+    String format = provider == null ? relationFormats.get(owner.getParent()) : format(provider).orElse("");
     boolean view = owner instanceof CreateTempViewUsingContext;
     boolean with = owner instanceof OptionsClauseContext;
     boolean reads = view || (with && !(owner.getParent() instanceof InsertIntoContext));

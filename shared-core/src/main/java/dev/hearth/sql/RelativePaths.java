@@ -1,5 +1,7 @@
 package dev.hearth.sql;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import dev.hearth.error.InputException;
 import dev.hearth.format.Identifier;
 import dev.hearth.format.Literal;
@@ -12,14 +14,16 @@ import java.util.Map;
 
 /** Makes a statement's relative paths mean the caller's folder, and not the engine's. */
 public final class RelativePaths {
+  private static final Pattern OPENING_QUOTE = Pattern.compile("(?:\\w++\\.)*+([`'\"])(?!\\$\\{)(?:~/)?");
+
   private final Rewrite rewrite;
   private final Path folder;
   private final List<Integer> positionalMarkers;
 
-  private RelativePaths(Rewrite rewrite, Path folder) {
+  private RelativePaths(Rewrite rewrite, Path folder, Statement shape) {
     this.rewrite = rewrite;
     this.folder = folder;
-    this.positionalMarkers = rewrite.statement().markers().positions();
+    this.positionalMarkers = shape.markers().positions();
   }
 
   /** Makes each relative path absolute, unless an earlier edit has replaced it. */
@@ -34,11 +38,12 @@ public final class RelativePaths {
    * @param textParameters the parameters that are strings: by name, or as "1", "2" and so on
    */
   public static Rewrite resolve(Rewrite rewrite, Path folder, Map<String, String> textParameters) {
-    Footprint footprint = rewrite.statement().footprint(textParameters);
+    Statement shape = Substitution.masked(rewrite.statement());
+    Footprint footprint = shape.footprint(textParameters);
     if (footprint.paths().isEmpty() && footprint.embedded().isEmpty()) {
       return rewrite;
     }
-    return rewrite.replaceAll(new RelativePaths(rewrite, folder).edits(footprint));
+    return rewrite.replaceAll(new RelativePaths(rewrite, folder, shape).edits(footprint));
   }
 
   private List<Rewrite.Edit> edits(Footprint footprint) {
@@ -47,12 +52,14 @@ public final class RelativePaths {
       if (PathText.isRelative(path.path())
           && path.isPathFrom(folder)
           && !rewrite.touches(path.span())) {
-        edits.add(new Rewrite.Edit(path.span(), spell(path)));
+        String typed = typed(path.span());
+        edits.add(new Rewrite.Edit(path.span(), typed.contains("${") ? aroundVariables(path, typed) : spell(path)));
       }
     }
     for (Footprint.Embedded inner : footprint.embedded()) {
       String sql = resolve(Rewrite.of(inner.statement()), folder, inner.parameters()).text();
-      if (!sql.equals(inner.statement().text()) && !rewrite.touches(inner.span())) {
+      boolean replaceable = !rewrite.touches(inner.span()) && !typed(inner.span()).contains("${");
+      if (replaceable && !sql.equals(inner.statement().text())) {
         edits.add(new Rewrite.Edit(inner.span(), expression(sql, inner.span())));
       }
     }
@@ -73,6 +80,24 @@ public final class RelativePaths {
           markersIn(span) == 0 ? new Literal(absolute).text() : prefixed(path);
       case RESOURCE -> absolute.contains("\"") ? "'" + absolute + "'" : '"' + absolute + '"';
     };
+  }
+
+  /**
+   * Puts the folder before a path that holds <code>${…}</code>, and leaves the rest to the server.
+   * A variable at the start may well be absolute, so such a path stays as it is.
+   */
+  private String aroundVariables(PathReference path, String typed) {
+    Matcher opening = OPENING_QUOTE.matcher(typed);
+    if (!opening.lookingAt()) {
+      return typed;
+    }
+    String prefix = absolute(path, PathText.isFromHome(path.path()) ? "~/" : "./");
+    String quoted = opening.group(1).equals("`") ? new Identifier(prefix).text() : new Literal(prefix).text();
+    return typed.substring(0, opening.end(1)) + quoted.substring(1, quoted.length() - 1) + typed.substring(opening.end());
+  }
+
+  private String typed(Span span) {
+    return span.in(rewrite.statement().text());
   }
 
   private String absolute(PathReference reference, String path) {
@@ -102,7 +127,7 @@ public final class RelativePaths {
     }
     return new Literal(absolute(path, "./")).text()
         + " "
-        + path.span().in(rewrite.statement().text());
+        + typed(path.span());
   }
 
   private int markersIn(Span span) {

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,13 +37,14 @@ public record ScriptSummary(List<String> statements, int count, List<Detail> det
 
   public static ScriptSummary of(String script) {
     List<Statement> statements = Script.split(script);
+    Places places = new Places(script);
     return new ScriptSummary(
         statements.stream().map(Statement::text).toList(),
         statements.size(),
-        statements.stream().map(ScriptSummary::detail).toList());
+        statements.stream().map(statement -> detail(statement, places)).toList());
   }
 
-  private static Detail detail(Statement statement) {
+  private static Detail detail(Statement statement, Places places) {
     List<String> parameters = new ArrayList<>(statement.namedParameters());
     parameters.addAll(Collections.nCopies(statement.positionalParameters(), "?"));
     return new Detail(
@@ -53,7 +53,7 @@ public record ScriptSummary(List<String> statements, int count, List<Detail> det
         touched(statement.tablesRead(), statement, PathUse.READ),
         touched(statement.tablesWritten(), statement, PathUse.WRITE),
         List.copyOf(parameters),
-        statement.syntaxError().map(ScriptSummary::error).orElse(null));
+        statement.parsed() instanceof Parsed.Invalid invalid ? places.error(invalid.failure(), statement.offset() + invalid.offset()) : null);
   }
 
   private static List<String> touched(List<TableName> tables, Statement statement, PathUse use) {
@@ -68,9 +68,23 @@ public record ScriptSummary(List<String> statements, int count, List<Detail> det
     return Stream.concat(tables.stream().map(TableName::text), paths).distinct().toList();
   }
 
-  private static SyntaxError error(Failure failure) {
-    Position position = Objects.requireNonNull(failure.position());
-    return new SyntaxError(
-        failure.errorClass(), failure.message(), position.line(), position.column());
+  /** Counts lines and columns in one pass over the script, however many errors it has. */
+  private static final class Places {
+    private final String script;
+    private int offset;
+    private int line = 1;
+    private int column = 1;
+
+    Places(String script) {
+      this.script = script;
+    }
+
+    SyntaxError error(Failure failure, int at) {
+      Position step = Position.at(script.substring(offset, at), at - offset);
+      column = step.line() == 1 ? column + step.column() - 1 : step.column();
+      line += step.line() - 1;
+      offset = at;
+      return new SyntaxError(failure.errorClass(), failure.message(), line, column);
+    }
   }
 }

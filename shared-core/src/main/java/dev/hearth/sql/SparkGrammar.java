@@ -1,5 +1,6 @@
 package dev.hearth.sql;
 
+import java.util.List;
 import dev.hearth.error.Failure;
 import dev.hearth.error.Position;
 import java.util.Optional;
@@ -95,9 +96,14 @@ final class SparkGrammar extends SqlBaseParser {
             CollectionConverters.asJava(refusal.messageParameters()),
             null,
             null);
+    if (failure.errorClass().equals("UNCLOSED_BRACKETED_COMMENT")) {
+      // Spark gives no usable place for this one.
+      List<SqlToken> tokens = SqlToken.list(text);
+      return new Parsed.Invalid(failure, tokens.get(tokens.size() - 1).start());
+    }
     int line = refusal.line().isDefined() ? (Integer) refusal.line().get() : 1;
     int column = refusal.startPosition().isDefined() ? (Integer) refusal.startPosition().get() : 0;
-    return new Parsed.Invalid(failure, new Position(text, line, 1).offset() + column);
+    return new Parsed.Invalid(failure, Math.min(text.length(), new Position(text, line, 1).offset() + column));
   }
 
   @Override

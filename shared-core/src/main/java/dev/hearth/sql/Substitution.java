@@ -22,7 +22,18 @@ final class Substitution {
   /** A name without a dot or a prefix, which only a caller with full access can give a value. */
   private static final Pattern USERS_OWN = Pattern.compile("\\$\\{(\\w{1,200})}");
 
+  private static final Pattern ANY = Pattern.compile("\\$\\{[^\\s}'\"`]{1,200}+}");
+
   private Substitution() {}
+
+  /** The statement with a name of the same length for each variable, so that its shape shows. */
+  static Statement masked(Statement statement) {
+    if (!statement.text().contains("${")) {
+      return statement;
+    }
+    String text = ANY.matcher(statement.text()).replaceAll(variable -> "_".repeat(variable.group().length()));
+    return new Statement(text, 0, text);
+  }
 
   static void judge(String text, boolean plainOnesAllowed, Findings findings) {
     if (!text.contains("${")) {

@@ -63,6 +63,9 @@ final class TableNames {
     PathUse use = findings.use(intended, span.start());
     if (node.getParent() instanceof TableNameContext relation) {
       OptionsClauseContext options = relation.optionsClause();
+      if (FileFormats.qualifiesPaths(name.format())) {
+        properties.readsAs(relation, name.format());
+      }
       name.report(
           findings,
           use,

@@ -77,7 +77,7 @@ record TableOrPath(List<String> parts, boolean pathLike) {
     return parts.size() == 3 && format().equals("delta") && !WORD.matcher(last()).matches();
   }
 
-  private String format() {
+  String format() {
     return parts.size() == 1 ? "delta" : parts.get(parts.size() - 2).toLowerCase(Locale.ROOT);
   }
 

@@ -38,6 +38,8 @@ class RelativePathsTest {
         "CREATE FUNCTION f AS 'C' USING JAR '@a.jar'",
         "ADD JAR \"@a.jar\" \"ivy://a:b:1\"",
         "REFRESH '@a'",
+        "SELECT * FROM csv.`@d/${day}.csv`, csv.`@a.csv`, csv.`${dir}/a.csv`, ${t} LIMIT ${n}",
+        "INSERT OVERWRITE DIRECTORY '@out/${day}' USING csv SELECT ${n}",
         "VACUUM '@a'",
         "OPTIMIZE delta.`@a` ZORDER BY (c)",
         "DESCRIBE HISTORY '@a'",

@@ -96,6 +96,15 @@ class ScriptTest {
   }
 
   @Test
+  void theSummaryPlacesEachErrorInTheWholeScript() {
+    String script = "oops;\nSELECT '😀'; nope; no\n; SELECT 1 /* a";
+    assertThat(ScriptSummary.of(script).details())
+        .filteredOn(detail -> detail.error() != null)
+        .extracting(detail -> detail.error().line() + ":" + detail.error().column())
+        .containsExactly("1:1", "2:13", "2:19", "3:12");
+  }
+
+  @Test
   void theSummaryTellsWhatEachStatementDoes() {
     ScriptSummary summary =
         ScriptSummary.of(

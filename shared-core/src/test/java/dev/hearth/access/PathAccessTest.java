@@ -1,0 +1,131 @@
+package dev.hearth.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hearth.error.AccessDeniedException;
+import dev.hearth.sql.PathUse;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Paths, options and settings as tools hand them in. Nothing here is sent to a server. */
+class PathAccessTest {
+  private static Premises premises;
+
+  @BeforeAll
+  static void build(@TempDir Path folder) throws IOException {
+    premises = Premises.in(folder);
+  }
+
+  private static boolean allows(AccessPolicy policy, String path, PathUse use) {
+    return policy.allowsPath(premises.fill(path), premises.workspace(), use);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a.csv", "./data/../a.csv", "missing.csv", "data", "data/", "data/*", "data/[12].csv",
+        "{a.csv,data/{1,2}.csv}", "d*/?.csv", "alias/1.csv", "nested", "dependencies/d.csv",
+        "50%25 off.csv", "@BASE/ws/a.csv", "file:@BASE/ws/a.csv", "file://@BASE/ws/a.csv",
+        "../shared", "@BASE/{ws/a,shared/s}.csv", "out/../a.csv"
+      })
+  void anAgentReads(String path) {
+    assertThatCode(() -> premises.policy(AccessLevel.READ).checkPath(premises.fill(path), premises.workspace(), PathUse.READ))
+        .doesNotThrowAnyException();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "", ".", "..", "../outside/s.csv", "../outside/missing", "../ws2/a.csv", "../*/s.csv", "~/a.csv",
+        "@BASE/outside/s.csv", "/@BASE/ws/a.csv", "file:@BASE/outside/s.csv", "FILE://@BASE/ws/../outside",
+        "file://host@BASE/ws/a.csv", "file:a.csv", "file:@BASE/ws/%2e%2e/outside/s.csv",
+        "out", "out/s.csv", "out/missing", "o*/s.csv", "env.csv", "*.csv", "linked", "linked/*", "link*",
+        "{a.csv,../outside/s.csv}", "{..,x}/outside/s.csv", "\\.\\./outside/s.csv", "\\.env", "o\\ut/s.csv", "\\w*/s.csv",
+        ".env", ".missing", ".git/config", "?env", "[.]git", "*/config", "nested/*", "data/.hidden",
+        "hearth.yaml", "h*", "state", "state/home/token", "state/*/token", "${x}/a.csv",
+        "s3a://bucket/a.csv", "https://example.invalid/a.csv", "jar:file:@BASE/ws/a.csv!/b"
+      })
+  void noAgentBelowAdminReads(String path) {
+    assertThat(allows(premises.policy(AccessLevel.WRITE), path, PathUse.READ)).isFalse();
+    assertThat(allows(premises.policy(AccessLevel.ADMIN), path, PathUse.READ)).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a.csv", "new/deep/report.csv", "new[1]", "../shared/new", "dependencies2"})
+  void onlyAWriterWrites(String path) {
+    assertThat(allows(premises.policy(AccessLevel.WRITE), path, PathUse.WRITE)).isTrue();
+    assertThat(allows(premises.policy(AccessLevel.READ), path, PathUse.WRITE)).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        ".", "hearth.yaml", "new/Hearth.YAML", "dependencies", "Dependencies/a.jar", "new/../dependencies/a.jar",
+        ".github/x", "nested", "out/new", "dangling", "dangling/new", "linked", "state", "state/home/new", "new/_delta_log/0.json"
+      })
+  void noAgentBelowAdminWrites(String path) {
+    assertThat(allows(premises.policy(AccessLevel.WRITE), path, PathUse.WRITE)).isFalse();
+  }
+
+  @Test
+  void theRootAndHomeFoldersAreRootsOnlyWhenNamed() {
+    Path home = Path.of(System.getProperty("user.home"));
+    for (Path workspace : List.of(Path.of("/"), home)) {
+      assertThat(AccessPolicy.of(AccessLevel.READ, workspace, List.of(), premises.hearthHome(), false).roots()).isEmpty();
+    }
+    AccessPolicy everywhere = AccessPolicy.of(AccessLevel.READ, home, List.of(Path.of("/")), premises.hearthHome(), false);
+    assertThat(allows(everywhere, "../outside/s.csv", PathUse.READ)).isTrue();
+    assertThat(allows(everywhere, "state/home/token", PathUse.READ)).isFalse();
+  }
+
+  @Test
+  void aWorkspaceMayHaveDotsAndWildcardsInItsOwnPath(@TempDir Path folder) throws IOException {
+    Path workspace = Files.createDirectories(folder.resolve(".projects/a [1] {b} 100%41"));
+    Files.writeString(workspace.resolve("a.csv"), "1");
+    AccessPolicy policy = AccessPolicy.of(AccessLevel.WRITE, workspace, List.of(), premises.hearthHome(), false);
+    for (String path : List.of("a.csv", "*.csv", "new", workspace + "/a.csv", workspace + "/new")) {
+      policy.checkPath(path, workspace, PathUse.WRITE);
+      policy.checkPath(path, workspace, PathUse.READ);
+    }
+    assertThat(policy.allowsPath("../*", workspace, PathUse.READ)).isFalse();
+  }
+
+  @Test
+  void onAClusterPathsAreTheClustersUnlessTheyExistHere() {
+    AccessPolicy remote = AccessPolicy.of(AccessLevel.WRITE, premises.workspace(), List.of(), premises.hearthHome(), true);
+    assertThat(List.of("s3a://bucket/a", "hdfs:///a", "/only/on/the/cluster/*.csv", "a.csv"))
+        .allMatch(path -> allows(remote, path, PathUse.READ) && allows(remote, path, PathUse.WRITE));
+    assertThat(List.of("@BASE/outside/s.csv", "@BASE/out*/*", "file:/only/there", "/only/there/.env", "https://example.invalid/a"))
+        .noneMatch(path -> allows(remote, path, PathUse.READ));
+    assertThat(allows(remote, "@BASE/ws/dependencies/new.jar", PathUse.WRITE)).isFalse();
+  }
+
+  @Test
+  void optionsThatOpenOtherFilesOrRunCodeAreChecked() {
+    AccessPolicy policy = premises.policy(AccessLevel.WRITE);
+    policy.checkOptions("CSV", Map.of("header", "true", "basePath", premises.fill("@BASE/ws/data"), "replaceWhere", "a > 1"));
+    assertThatThrownBy(() -> policy.checkOptions("jdbc", Map.of())).hasMessageContaining("--allow admin");
+    Map.of("path", premises.fill("@BASE/outside"), "basePath", "data", "fs.file.impl", "a.B", "replaceWhere", "reflect('a', 'b') = ''")
+        .forEach(
+            (key, value) ->
+                assertThatThrownBy(() -> policy.checkOptions("csv", Map.of(key, value)), key).isInstanceOf(AccessDeniedException.class));
+  }
+
+  @Test
+  void onlyHarmlessSettingsChangeBelowAdmin() {
+    premises.policy(AccessLevel.READ).checkSetting("spark.sql.session.timeZone");
+    AccessPolicy.full().checkSetting("spark.sql.variable.substitute");
+    assertThatThrownBy(() -> premises.policy(AccessLevel.WRITE).checkSetting("spark.sql.variable.substitute"))
+        .hasMessageContaining("--allow admin");
+  }
+}
