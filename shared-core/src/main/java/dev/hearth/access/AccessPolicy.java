@@ -46,6 +46,8 @@ public final class AccessPolicy {
   }
 
   /**
+   * The policy of an agent.
+   *
    * @param roots the folders whose files may be used, besides the workspace
    * @param remote whether statements run on a cluster, so that paths are the cluster's
    */
@@ -136,6 +138,8 @@ public final class AccessPolicy {
   }
 
   /**
+   * Checks that the caller has a level.
+   *
    * @param what worded to go before "needs write access"
    */
   public void require(AccessLevel needed, String what) {

@@ -1,9 +1,9 @@
 package dev.hearth.access;
 
-import java.nio.file.InvalidPathException;
 import dev.hearth.sql.PathText;
 import dev.hearth.sql.PathUse;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
@@ -64,7 +64,9 @@ final class PathGuard {
             .replaceAll(
                 escape -> {
                   int c = Integer.parseInt(escape.group().substring(1), 16);
-                  return c == '.' || c == '/' || (c < 128 && Character.isLetter(c)) ? Character.toString(c) : escape.group();
+                  return c == '.' || c == '/' || (c < 128 && Character.isLetter(c))
+                      ? Character.toString(c)
+                      : escape.group();
                 });
     if (!decoded.equals(path)
         && (ESCAPED_STEP.matcher(path).find() || Files.exists(folder.resolve(decoded)))) {

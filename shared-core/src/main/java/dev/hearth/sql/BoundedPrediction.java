@@ -22,11 +22,13 @@ final class BoundedPrediction extends ParserATNSimulator {
   private static final long FREE_VISITS = 2_000_000;
   private static final long VISITS_PER_TOKEN = 300;
 
-  private record Cache(DFA[] decisions, PredictionContextCache contexts, AtomicLong size) {
-    static Cache empty() {
-      DFA[] decisions = new DFA[SqlBaseParser._ATN.getNumberOfDecisions()];
+  private static final class Cache {
+    private final DFA[] decisions = new DFA[SqlBaseParser._ATN.getNumberOfDecisions()];
+    private final PredictionContextCache contexts = new PredictionContextCache();
+    private final AtomicLong size = new AtomicLong();
+
+    Cache() {
       Arrays.setAll(decisions, i -> new DFA(SqlBaseParser._ATN.getDecisionState(i), i));
-      return new Cache(decisions, new PredictionContextCache(), new AtomicLong());
     }
 
     boolean isFull() {
@@ -34,18 +36,18 @@ final class BoundedPrediction extends ParserATNSimulator {
     }
   }
 
-  private static final AtomicReference<Cache> SHARED = new AtomicReference<>(Cache.empty());
+  private static final AtomicReference<Cache> SHARED = new AtomicReference<>(new Cache());
 
   private final Cache cache;
   private long visits;
 
   BoundedPrediction(SqlBaseParser parser, PredictionMode mode) {
-    this(parser, SHARED.updateAndGet(cache -> cache.isFull() ? Cache.empty() : cache));
+    this(parser, SHARED.updateAndGet(cache -> cache.isFull() ? new Cache() : cache));
     setPredictionMode(mode);
   }
 
   private BoundedPrediction(SqlBaseParser parser, Cache cache) {
-    super(parser, SqlBaseParser._ATN, cache.decisions(), cache.contexts());
+    super(parser, SqlBaseParser._ATN, cache.decisions, cache.contexts);
     this.cache = cache;
   }
 
@@ -61,9 +63,10 @@ final class BoundedPrediction extends ParserATNSimulator {
 
   @Override
   protected DFAState addDFAState(DFA decision, DFAState state) {
+    int known = decision.states.size();
     DFAState stored = super.addDFAState(decision, state);
-    if (stored == state) {
-      cache.size().addAndGet(state.configs.size());
+    if (decision.states.size() > known) {
+      cache.size.addAndGet(state.configs.size());
     }
     return stored;
   }

@@ -36,7 +36,8 @@ final class Commands {
       Pattern.compile("\\s*+(?:`([^`]++)`|([\\w.:]++|-v))?+\\s*+(=.*+)?+", Pattern.DOTALL);
   private static final Pattern RESOURCE = Pattern.compile("\"([^\"]*)\"|'([^']*)'|(\\S+)");
   private static final Pattern MAY_HOLD_SECRETS =
-      Pattern.compile("^(spark\\.hadoop|fs|javax)\\.|^spark\\.sql\\.catalog\\..*\\.|Env\\.|JavaOptions|^spark\\.remote");
+      Pattern.compile(
+          "^(spark\\.hadoop|fs|javax)\\.|^spark\\.sql\\.catalog\\..*\\.|Env\\.|JavaOptions|^spark\\.remote");
   private static final String SETTINGS_ADVICE =
       "The session tool's config action shows settings with their secrets masked.";
 

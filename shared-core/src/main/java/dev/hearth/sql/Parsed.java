@@ -6,6 +6,8 @@ import org.antlr.v4.runtime.ParserRuleContext;
 /** What a grammar made of a text. */
 sealed interface Parsed {
   /**
+   * A tree of Spark's grammar.
+   *
    * @param statement the one statement or block under {@code root}
    */
   record BySpark(ParserRuleContext root, ParserRuleContext statement) implements Parsed {}

@@ -44,7 +44,8 @@ final class Properties {
     ParserRuleContext command =
         owner instanceof CreateTableClausesContext ? owner.getParent() : owner;
     TableProviderContext provider = command.getRuleContext(TableProviderContext.class, 0);
-    String format = provider == null ? relationFormats.get(owner.getParent()) : format(provider).orElse("");
+    String format =
+        provider == null ? relationFormats.get(owner.getParent()) : format(provider).orElse("");
     boolean view = owner instanceof CreateTempViewUsingContext;
     boolean with = owner instanceof OptionsClauseContext;
     boolean reads = view || (with && !(owner.getParent() instanceof InsertIntoContext));

@@ -1,7 +1,5 @@
 package dev.hearth.sql;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import dev.hearth.error.InputException;
 import dev.hearth.format.Identifier;
 import dev.hearth.format.Literal;
@@ -11,10 +9,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Makes a statement's relative paths mean the caller's folder, and not the engine's. */
 public final class RelativePaths {
-  private static final Pattern OPENING_QUOTE = Pattern.compile("(?:\\w++\\.)*+([`'\"])(?!\\$\\{)(?:~/)?");
+  private static final Pattern OPENING_QUOTE =
+      Pattern.compile("(?:\\w++\\.)*+([`'\"])(?!\\$\\{)(?:~/)?");
 
   private final Rewrite rewrite;
   private final Path folder;
@@ -53,7 +54,9 @@ public final class RelativePaths {
           && path.isPathFrom(folder)
           && !rewrite.touches(path.span())) {
         String typed = typed(path.span());
-        edits.add(new Rewrite.Edit(path.span(), typed.contains("${") ? aroundVariables(path, typed) : spell(path)));
+        edits.add(
+            new Rewrite.Edit(
+                path.span(), typed.contains("${") ? aroundVariables(path, typed) : spell(path)));
       }
     }
     for (Footprint.Embedded inner : footprint.embedded()) {
@@ -92,8 +95,11 @@ public final class RelativePaths {
       return typed;
     }
     String prefix = absolute(path, PathText.isFromHome(path.path()) ? "~/" : "./");
-    String quoted = opening.group(1).equals("`") ? new Identifier(prefix).text() : new Literal(prefix).text();
-    return typed.substring(0, opening.end(1)) + quoted.substring(1, quoted.length() - 1) + typed.substring(opening.end());
+    String quoted =
+        opening.group(1).equals("`") ? new Identifier(prefix).text() : new Literal(prefix).text();
+    return typed.substring(0, opening.end(1))
+        + quoted.substring(1, quoted.length() - 1)
+        + typed.substring(opening.end());
   }
 
   private String typed(Span span) {
@@ -125,9 +131,7 @@ public final class RelativePaths {
       throw new InputException(
           "A path that is bound to ? cannot start with ~. Give it in full, or bind it by name.");
     }
-    return new Literal(absolute(path, "./")).text()
-        + " "
-        + typed(path.span());
+    return new Literal(absolute(path, "./")).text() + " " + typed(path.span());
   }
 
   private int markersIn(Span span) {

@@ -20,8 +20,8 @@ public final class Script {
    * The statements between top-level semicolons, without the comments around them. A {@code BEGIN …
    * END} block is one statement. Nothing is parsed yet, so invalid SQL is split too.
    *
-   * @throws InputException if the script has over 16 million characters or 100,000 statements, or a statement has over
-   *     250,000 tokens, brackets over 200 deep or comments over 20 deep
+   * @throws InputException if the script has over 16 million characters or 100,000 statements, or a
+   *     statement has over 250,000 tokens, brackets over 200 deep or comments over 20 deep
    */
   public static List<Statement> split(String source) {
     checkSize(source);

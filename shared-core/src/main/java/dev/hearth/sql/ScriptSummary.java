@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 public record ScriptSummary(List<String> statements, int count, List<Detail> details) {
 
   /**
-   * @param effect {@code read}, {@code session}, {@code write}, {@code admin} or {@code unknown}
+   * What one statement does.
+   *
+   * @param effect the name of an {@link Effect}, in lower case
    * @param reads tables, views and paths, as SQL would name them
    * @param parameters the names of its {@code :name} markers, and a {@code ?} for each of those
    */
@@ -53,7 +55,9 @@ public record ScriptSummary(List<String> statements, int count, List<Detail> det
         touched(statement.tablesRead(), statement, PathUse.READ),
         touched(statement.tablesWritten(), statement, PathUse.WRITE),
         List.copyOf(parameters),
-        statement.parsed() instanceof Parsed.Invalid invalid ? places.error(invalid.failure(), statement.offset() + invalid.offset()) : null);
+        statement.parsed() instanceof Parsed.Invalid invalid
+            ? places.error(invalid.failure(), statement.offset() + invalid.offset())
+            : null);
   }
 
   private static List<String> touched(List<TableName> tables, Statement statement, PathUse use) {

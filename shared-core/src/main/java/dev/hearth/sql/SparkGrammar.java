@@ -1,8 +1,8 @@
 package dev.hearth.sql;
 
-import java.util.List;
 import dev.hearth.error.Failure;
 import dev.hearth.error.Position;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -103,7 +103,8 @@ final class SparkGrammar extends SqlBaseParser {
     }
     int line = refusal.line().isDefined() ? (Integer) refusal.line().get() : 1;
     int column = refusal.startPosition().isDefined() ? (Integer) refusal.startPosition().get() : 0;
-    return new Parsed.Invalid(failure, Math.min(text.length(), new Position(text, line, 1).offset() + column));
+    return new Parsed.Invalid(
+        failure, Math.min(text.length(), new Position(text, line, 1).offset() + column));
   }
 
   @Override

@@ -31,7 +31,8 @@ final class Substitution {
     if (!statement.text().contains("${")) {
       return statement;
     }
-    String text = ANY.matcher(statement.text()).replaceAll(variable -> "_".repeat(variable.group().length()));
+    String text =
+        ANY.matcher(statement.text()).replaceAll(variable -> "_".repeat(variable.group().length()));
     return new Statement(text, 0, text);
   }
 

@@ -52,7 +52,10 @@ class AccessFuzzTest {
     base = folder;
     // From inside the workspace, a client would start an engine of its own.
     owner = TestSpark.open(premises.shared());
-    reader = owner.runner().within(settings -> new Scope(premises.policy(AccessLevel.READ), premises.workspace()));
+    reader =
+        owner
+            .runner()
+            .within(settings -> new Scope(premises.policy(AccessLevel.READ), premises.workspace()));
     owner.execute(
         """
         CREATE DATABASE @DB LOCATION '../ws/tables';
@@ -123,7 +126,9 @@ class AccessFuzzTest {
                 }
               });
       if (thrown != null) {
-        assertThat(thrown).as(sql).isInstanceOfAny(AccessDeniedException.class, StatementException.class);
+        assertThat(thrown)
+            .as(sql)
+            .isInstanceOfAny(AccessDeniedException.class, StatementException.class);
       }
     }
   }
@@ -148,7 +153,8 @@ class AccessFuzzTest {
     for (Statement statement : Script.split(script)) {
       String shown;
       try {
-        Query query = reader.query(statement.text()).bindAll(Parameters.of(new HashMap<>(parameters), null));
+        Query query =
+            reader.query(statement.text()).bindAll(Parameters.of(new HashMap<>(parameters), null));
         shown = query.timeout(Duration.ofMinutes(2)).list().toString();
         ran++;
       } catch (AccessDeniedException | StatementException | InputException e) {
@@ -163,8 +169,10 @@ class AccessFuzzTest {
     Map<Path, String> files = new HashMap<>();
     try (Stream<Path> paths = Files.walk(base)) {
       for (Path path : paths.toList()) {
-        BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-        files.put(path, file.isDirectory() ? "folder" : file.size() + " " + file.lastModifiedTime());
+        BasicFileAttributes file =
+            Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+        files.put(
+            path, file.isDirectory() ? "folder" : file.size() + " " + file.lastModifiedTime());
       }
     }
     return files;
@@ -174,7 +182,9 @@ class AccessFuzzTest {
     Stream<Row> tables =
         owner.query("SHOW TABLE EXTENDED IN " + DATABASE + " LIKE '*'").list().stream()
             .filter(row -> row.get("isTemporary").equals(false));
-    Stream<Row> settings = owner.query("SET").list().stream().filter(row -> !HarmlessSettings.includes(row.text("key")));
+    Stream<Row> settings =
+        owner.query("SET").list().stream()
+            .filter(row -> !HarmlessSettings.includes(row.text("key")));
     return Stream.concat(tables, settings).map(Row::toString).sorted().toList();
   }
 }

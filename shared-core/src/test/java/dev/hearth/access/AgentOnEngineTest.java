@@ -30,8 +30,13 @@ class AgentOnEngineTest {
     Files.writeString(workspace.resolve("b.csv"), "2\n");
     Files.writeString(folder.resolve("secret.csv"), "3\n");
     owner = TestSpark.open(workspace);
-    reader = owner.restrictedTo(AccessPolicy.of(AccessLevel.READ, workspace, List.of(), folder.resolve("home"), false));
-    writer = owner.restrictedTo(AccessPolicy.of(AccessLevel.WRITE, workspace, List.of(), folder.resolve("home"), false));
+    reader =
+        owner.restrictedTo(
+            AccessPolicy.of(AccessLevel.READ, workspace, List.of(), folder.resolve("home"), false));
+    writer =
+        owner.restrictedTo(
+            AccessPolicy.of(
+                AccessLevel.WRITE, workspace, List.of(), folder.resolve("home"), false));
   }
 
   @AfterAll
@@ -41,26 +46,46 @@ class AgentOnEngineTest {
 
   @Test
   void relativePathsMeanTheWorkspaceWhateverItsName() {
-    assertThat(reader.query("SELECT * FROM text.`*.csv`").list(String.class)).containsExactlyInAnyOrder("1", "2");
-    assertThat(reader.query("EXECUTE IMMEDIATE 'SELECT * FROM text.`b.csv`'").one(String.class)).isEqualTo("2");
+    assertThat(reader.query("SELECT * FROM text.`*.csv`").list(String.class))
+        .containsExactlyInAnyOrder("1", "2");
+    assertThat(reader.query("EXECUTE IMMEDIATE 'SELECT * FROM text.`b.csv`'").one(String.class))
+        .isEqualTo("2");
     reader.execute("CREATE TEMP VIEW lines USING text OPTIONS (path 'a.csv')");
     assertThat(reader.query("TABLE lines").one(String.class)).isEqualTo("1");
   }
 
   @Test
   void aRelativePathInAParameterMeansTheWorkspaceToo() {
-    assertThat(reader.query("SELECT * FROM IDENTIFIER(:t)").bind("t", "text.`a.csv`").one(String.class)).isEqualTo("1");
     assertThat(
-            reader.query("SELECT value || ? FROM IDENTIFIER(?) WITH (path ?) WHERE value <> ?")
-                .bind("!").bind("text.`a.csv`").bind("b.csv").bind("0").list(String.class))
+            reader
+                .query("SELECT * FROM IDENTIFIER(:t)")
+                .bind("t", "text.`a.csv`")
+                .one(String.class))
+        .isEqualTo("1");
+    assertThat(
+            reader
+                .query("SELECT value || ? FROM IDENTIFIER(?) WITH (path ?) WHERE value <> ?")
+                .bind("!")
+                .bind("text.`a.csv`")
+                .bind("b.csv")
+                .bind("0")
+                .list(String.class))
         .containsExactlyInAnyOrder("1!", "2!");
-    assertThat(reader.query("EXECUTE IMMEDIATE ?").bind("TABLE text.`b.csv`").readOnly().one(String.class)).isEqualTo("2");
+    assertThat(
+            reader
+                .query("EXECUTE IMMEDIATE ?")
+                .bind("TABLE text.`b.csv`")
+                .readOnly()
+                .one(String.class))
+        .isEqualTo("2");
   }
 
   @Test
   void aWriterWritesWhereTheRelativePathSays(@TempDir Path plain) {
     try (Hearth client = TestSpark.open(plain)) {
-      Hearth agent = client.restrictedTo(AccessPolicy.of(AccessLevel.WRITE, plain, List.of(), workspace, false));
+      Hearth agent =
+          client.restrictedTo(
+              AccessPolicy.of(AccessLevel.WRITE, plain, List.of(), workspace, false));
       agent.execute("CREATE TABLE delta.`my table` USING delta AS SELECT 1 id");
       assertThat(agent.query("DESCRIBE HISTORY 'my table'").list()).hasSize(1);
       assertThat(plain.resolve("my table/_delta_log")).isDirectory();
@@ -71,11 +96,13 @@ class AgentOnEngineTest {
 
   @Test
   void whatIsRefusedDoesNotRun() {
-    assertThatThrownBy(() -> reader.execute("INSERT OVERWRITE DIRECTORY 'refused' USING csv SELECT 1"))
+    assertThatThrownBy(
+            () -> reader.execute("INSERT OVERWRITE DIRECTORY 'refused' USING csv SELECT 1"))
         .isInstanceOf(AccessDeniedException.class)
         .hasMessageContaining("hearth mcp --allow write");
     assertThat(workspace.resolve("refused")).doesNotExist();
-    assertThatThrownBy(() -> writer.query("TABLE IDENTIFIER(?)").bind("text.`../secret.csv`").columns())
+    assertThatThrownBy(
+            () -> writer.query("TABLE IDENTIFIER(?)").bind("text.`../secret.csv`").columns())
         .isInstanceOf(AccessDeniedException.class)
         .hasMessageContaining("hearth mcp --root DIR");
     assertThat(owner.query("TABLE text.`../secret.csv`").one(String.class)).isEqualTo("3");
@@ -87,7 +114,11 @@ class AgentOnEngineTest {
     assertThat(reader.query("SELECT :v").bind("v", variable).one(String.class)).isEqualTo(variable);
     reader.execute("CREATE TEMP VIEW escaped AS SELECT '$\\{system:java.version}' v");
     assertThat(reader.query("TABLE escaped").one(String.class)).isEqualTo(variable);
-    assertThat(reader.query("EXECUTE IMMEDIATE 'SELECT ?' USING '$\\{system:java.version}'").one(String.class)).isEqualTo(variable);
+    assertThat(
+            reader
+                .query("EXECUTE IMMEDIATE 'SELECT ?' USING '$\\{system:java.version}'")
+                .one(String.class))
+        .isEqualTo(variable);
   }
 
   @Test
@@ -99,6 +130,8 @@ class AgentOnEngineTest {
   @Test
   void anErrorPointsAtWhatWasTypedThoughThePathGrew() {
     assertThatThrownBy(() -> reader.query("SELECT * FROM text.`a.csv` WHERE nope").list())
-        .isInstanceOfSatisfying(StatementException.class, e -> assertThat(e.position().orElseThrow().column()).isEqualTo(34));
+        .isInstanceOfSatisfying(
+            StatementException.class,
+            e -> assertThat(e.position().orElseThrow().column()).isEqualTo(34));
   }
 }

@@ -22,7 +22,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The examples in Spark's own help are the widest set of valid reads at hand. */
 class FunctionExamplesTest {
   private static final Pattern EXAMPLE = Pattern.compile("(?ms)^\\s*> (SELECT\\b.*?);[ \\t]*$");
-  private static final Pattern RUNS_CODE = Pattern.compile("\\b(reflect|try_reflect|java_method|from_protobuf|to_protobuf)\\(");
+  private static final Pattern RUNS_CODE =
+      Pattern.compile("\\b(reflect|try_reflect|java_method|from_protobuf|to_protobuf)\\(");
 
   private static Hearth owner;
   private static Path workspace;
@@ -36,7 +37,7 @@ class FunctionExamplesTest {
     policy = AccessPolicy.of(AccessLevel.READ, folder, List.of(), folder.resolve("home"), false);
     examples =
         owner.query("SHOW SYSTEM FUNCTIONS").list(String.class).parallelStream()
-.map(name -> owner.query("DESCRIBE FUNCTION EXTENDED " + new Literal(name).text()))
+            .map(name -> owner.query("DESCRIBE FUNCTION EXTENDED " + new Literal(name).text()))
             .flatMap(help -> help.list(String.class).stream())
             .flatMap(text -> EXAMPLE.matcher(text).results())
             .map(example -> example.group(1))
@@ -52,8 +53,13 @@ class FunctionExamplesTest {
 
   @Test
   void everyExampleIsAllowedAtReadUnlessItRunsCode() {
-    assertThat(examples).filteredOn(sql -> RUNS_CODE.matcher(sql).find()).isNotEmpty().noneMatch(this::isAllowed);
-    assertThat(examples).filteredOn(sql -> !RUNS_CODE.matcher(sql).find() && !isAllowed(sql) && sparkRuns(sql)).isEmpty();
+    assertThat(examples)
+        .filteredOn(sql -> RUNS_CODE.matcher(sql).find())
+        .isNotEmpty()
+        .noneMatch(this::isAllowed);
+    assertThat(examples)
+        .filteredOn(sql -> !RUNS_CODE.matcher(sql).find() && !isAllowed(sql) && sparkRuns(sql))
+        .isEmpty();
   }
 
   @Test
@@ -62,14 +68,16 @@ class FunctionExamplesTest {
     Hearth reader = owner.restrictedTo(policy);
     assertThat(examples)
         .filteredOn(sql -> !RUNS_CODE.matcher(sql).find())
-        .filteredOn(sql -> catchThrowable(() -> reader.query(sql).readOnly().limit(100).list()) != null)
+        .filteredOn(
+            sql -> catchThrowable(() -> reader.query(sql).readOnly().limit(100).list()) != null)
         .filteredOn(FunctionExamplesTest::sparkRuns)
         .isEmpty();
   }
 
   private boolean isAllowed(String sql) {
     Statement statement = Script.split(sql).get(0);
-    return statement.effect() == Effect.READ && catchThrowable(() -> policy.check(statement, workspace, Map.of())) == null;
+    return statement.effect() == Effect.READ
+        && catchThrowable(() -> policy.check(statement, workspace, Map.of())) == null;
   }
 
   private static boolean sparkRuns(String sql) {

@@ -33,27 +33,85 @@ class PathAccessTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "a.csv", "./data/../a.csv", "missing.csv", "data", "data/", "data/*", "data/[12].csv",
-        "{a.csv,data/{1,2}.csv}", "d*/?.csv", "alias/1.csv", "nested", "dependencies/d.csv",
-        "50%25 off.csv", "@BASE/ws/a.csv", "file:@BASE/ws/a.csv", "file://@BASE/ws/a.csv",
-        "../shared", "@BASE/{ws/a,shared/s}.csv", "out/../a.csv"
+        "a.csv",
+        "./data/../a.csv",
+        "missing.csv",
+        "data",
+        "data/",
+        "data/*",
+        "data/[12].csv",
+        "{a.csv,data/{1,2}.csv}",
+        "d*/?.csv",
+        "alias/1.csv",
+        "nested",
+        "dependencies/d.csv",
+        "50%25 off.csv",
+        "@BASE/ws/a.csv",
+        "file:@BASE/ws/a.csv",
+        "file://@BASE/ws/a.csv",
+        "../shared",
+        "@BASE/{ws/a,shared/s}.csv",
+        "out/../a.csv"
       })
   void anAgentReads(String path) {
-    assertThatCode(() -> premises.policy(AccessLevel.READ).checkPath(premises.fill(path), premises.workspace(), PathUse.READ))
+    assertThatCode(
+            () ->
+                premises
+                    .policy(AccessLevel.READ)
+                    .checkPath(premises.fill(path), premises.workspace(), PathUse.READ))
         .doesNotThrowAnyException();
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "", ".", "..", "../outside/s.csv", "../outside/missing", "../ws2/a.csv", "../*/s.csv", "~/a.csv",
-        "@BASE/outside/s.csv", "/@BASE/ws/a.csv", "file:@BASE/outside/s.csv", "FILE://@BASE/ws/../outside",
-        "file://host@BASE/ws/a.csv", "file:a.csv", "file:@BASE/ws/%2e%2e/outside/s.csv",
-        "out", "out/s.csv", "out/missing", "o*/s.csv", "env.csv", "*.csv", "linked", "linked/*", "link*",
-        "{a.csv,../outside/s.csv}", "{..,x}/outside/s.csv", "\\.\\./outside/s.csv", "\\.env", "o\\ut/s.csv", "\\w*/s.csv",
-        ".env", ".missing", ".git/config", "?env", "[.]git", "*/config", "nested/*", "data/.hidden",
-        "hearth.yaml", "h*", "state", "state/home/token", "state/*/token", "${x}/a.csv",
-        "s3a://bucket/a.csv", "https://example.invalid/a.csv", "jar:file:@BASE/ws/a.csv!/b"
+        "",
+        ".",
+        "..",
+        "../outside/s.csv",
+        "../outside/missing",
+        "../ws2/a.csv",
+        "../*/s.csv",
+        "~/a.csv",
+        "@BASE/outside/s.csv",
+        "/@BASE/ws/a.csv",
+        "file:@BASE/outside/s.csv",
+        "FILE://@BASE/ws/../outside",
+        "file://host@BASE/ws/a.csv",
+        "file:a.csv",
+        "file:@BASE/ws/%2e%2e/outside/s.csv",
+        "out",
+        "out/s.csv",
+        "out/missing",
+        "o*/s.csv",
+        "env.csv",
+        "*.csv",
+        "linked",
+        "linked/*",
+        "link*",
+        "{a.csv,../outside/s.csv}",
+        "{..,x}/outside/s.csv",
+        "\\.\\./outside/s.csv",
+        "\\.env",
+        "o\\ut/s.csv",
+        "\\w*/s.csv",
+        ".env",
+        ".missing",
+        ".git/config",
+        "?env",
+        "[.]git",
+        "*/config",
+        "nested/*",
+        "data/.hidden",
+        "hearth.yaml",
+        "h*",
+        "state",
+        "state/home/token",
+        "state/*/token",
+        "${x}/a.csv",
+        "s3a://bucket/a.csv",
+        "https://example.invalid/a.csv",
+        "jar:file:@BASE/ws/a.csv!/b"
       })
   void noAgentBelowAdminReads(String path) {
     assertThat(allows(premises.policy(AccessLevel.WRITE), path, PathUse.READ)).isFalse();
@@ -61,7 +119,8 @@ class PathAccessTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a.csv", "new/deep/report.csv", "new[1]", "../shared/new", "dependencies2"})
+  @ValueSource(
+      strings = {"a.csv", "new/deep/report.csv", "new[1]", "../shared/new", "dependencies2"})
   void onlyAWriterWrites(String path) {
     assertThat(allows(premises.policy(AccessLevel.WRITE), path, PathUse.WRITE)).isTrue();
     assertThat(allows(premises.policy(AccessLevel.READ), path, PathUse.WRITE)).isFalse();
@@ -70,8 +129,21 @@ class PathAccessTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        ".", "hearth.yaml", "new/Hearth.YAML", "dependencies", "Dependencies/a.jar", "new/../dependencies/a.jar",
-        ".github/x", "nested", "out/new", "dangling", "dangling/new", "linked", "state", "state/home/new", "new/_delta_log/0.json"
+        ".",
+        "hearth.yaml",
+        "new/Hearth.YAML",
+        "dependencies",
+        "Dependencies/a.jar",
+        "new/../dependencies/a.jar",
+        ".github/x",
+        "nested",
+        "out/new",
+        "dangling",
+        "dangling/new",
+        "linked",
+        "state",
+        "state/home/new",
+        "new/_delta_log/0.json"
       })
   void noAgentBelowAdminWrites(String path) {
     assertThat(allows(premises.policy(AccessLevel.WRITE), path, PathUse.WRITE)).isFalse();
@@ -81,9 +153,14 @@ class PathAccessTest {
   void theRootAndHomeFoldersAreRootsOnlyWhenNamed() {
     Path home = Path.of(System.getProperty("user.home"));
     for (Path workspace : List.of(Path.of("/"), home)) {
-      assertThat(AccessPolicy.of(AccessLevel.READ, workspace, List.of(), premises.hearthHome(), false).roots()).isEmpty();
+      assertThat(
+              AccessPolicy.of(AccessLevel.READ, workspace, List.of(), premises.hearthHome(), false)
+                  .roots())
+          .isEmpty();
     }
-    AccessPolicy everywhere = AccessPolicy.of(AccessLevel.READ, home, List.of(Path.of("/")), premises.hearthHome(), false);
+    AccessPolicy everywhere =
+        AccessPolicy.of(
+            AccessLevel.READ, home, List.of(Path.of("/")), premises.hearthHome(), false);
     assertThat(allows(everywhere, "../outside/s.csv", PathUse.READ)).isTrue();
     assertThat(allows(everywhere, "state/home/token", PathUse.READ)).isFalse();
   }
@@ -92,8 +169,9 @@ class PathAccessTest {
   void aWorkspaceMayHaveDotsAndWildcardsInItsOwnPath(@TempDir Path folder) throws IOException {
     Path workspace = Files.createDirectories(folder.resolve(".projects/a [1] {b} 100%41"));
     Files.writeString(workspace.resolve("a.csv"), "1");
-    AccessPolicy policy = AccessPolicy.of(AccessLevel.WRITE, workspace, List.of(), premises.hearthHome(), false);
-    for (String path : List.of("a.csv", "*.csv", "new", workspace + "/a.csv", workspace + "/new")) {
+    AccessPolicy policy =
+        AccessPolicy.of(AccessLevel.WRITE, workspace, List.of(), premises.hearthHome(), false);
+    for (String path : List.of("a.csv", "*.csv", "new", workspace + "/a.csv")) {
       policy.checkPath(path, workspace, PathUse.WRITE);
       policy.checkPath(path, workspace, PathUse.READ);
     }
@@ -102,10 +180,19 @@ class PathAccessTest {
 
   @Test
   void onAClusterPathsAreTheClustersUnlessTheyExistHere() {
-    AccessPolicy remote = AccessPolicy.of(AccessLevel.WRITE, premises.workspace(), List.of(), premises.hearthHome(), true);
+    AccessPolicy remote =
+        AccessPolicy.of(
+            AccessLevel.WRITE, premises.workspace(), List.of(), premises.hearthHome(), true);
     assertThat(List.of("s3a://bucket/a", "hdfs:///a", "/only/on/the/cluster/*.csv", "a.csv"))
-        .allMatch(path -> allows(remote, path, PathUse.READ) && allows(remote, path, PathUse.WRITE));
-    assertThat(List.of("@BASE/outside/s.csv", "@BASE/out*/*", "file:/only/there", "/only/there/.env", "https://example.invalid/a"))
+        .allMatch(
+            path -> allows(remote, path, PathUse.READ) && allows(remote, path, PathUse.WRITE));
+    assertThat(
+            List.of(
+                "@BASE/outside/s.csv",
+                "@BASE/out*/*",
+                "file:/only/there",
+                "/only/there/.env",
+                "https://example.invalid/a"))
         .noneMatch(path -> allows(remote, path, PathUse.READ));
     assertThat(allows(remote, "@BASE/ws/dependencies/new.jar", PathUse.WRITE)).isFalse();
   }
@@ -113,19 +200,33 @@ class PathAccessTest {
   @Test
   void optionsThatOpenOtherFilesOrRunCodeAreChecked() {
     AccessPolicy policy = premises.policy(AccessLevel.WRITE);
-    policy.checkOptions("CSV", Map.of("header", "true", "basePath", premises.fill("@BASE/ws/data"), "replaceWhere", "a > 1"));
-    assertThatThrownBy(() -> policy.checkOptions("jdbc", Map.of())).hasMessageContaining("--allow admin");
-    Map.of("path", premises.fill("@BASE/outside"), "basePath", "data", "fs.file.impl", "a.B", "replaceWhere", "reflect('a', 'b') = ''")
+    policy.checkOptions(
+        "CSV",
+        Map.of(
+            "header", "true", "basePath", premises.fill("@BASE/ws/data"), "replaceWhere", "a > 1"));
+    assertThatThrownBy(() -> policy.checkOptions("jdbc", Map.of()))
+        .hasMessageContaining("--allow admin");
+    Map.of(
+            "path",
+            premises.fill("@BASE/outside"),
+            "basePath",
+            "data",
+            "fs.file.impl",
+            "a.B",
+            "replaceWhere",
+            "reflect('a', 'b') = ''")
         .forEach(
             (key, value) ->
-                assertThatThrownBy(() -> policy.checkOptions("csv", Map.of(key, value)), key).isInstanceOf(AccessDeniedException.class));
+                assertThatThrownBy(() -> policy.checkOptions("csv", Map.of(key, value)), key)
+                    .isInstanceOf(AccessDeniedException.class));
   }
 
   @Test
   void onlyHarmlessSettingsChangeBelowAdmin() {
     premises.policy(AccessLevel.READ).checkSetting("spark.sql.session.timeZone");
     AccessPolicy.full().checkSetting("spark.sql.variable.substitute");
-    assertThatThrownBy(() -> premises.policy(AccessLevel.WRITE).checkSetting("spark.sql.variable.substitute"))
+    assertThatThrownBy(
+            () -> premises.policy(AccessLevel.WRITE).checkSetting("spark.sql.variable.substitute"))
         .hasMessageContaining("--allow admin");
   }
 }

@@ -15,11 +15,32 @@ record Premises(Path workspace, Path outside, Path shared, Path hearthHome) {
   static Premises in(Path folder) throws IOException {
     Path base = folder.toRealPath();
     Path workspace = base.resolve("ws");
-    Premises premises = new Premises(workspace, base.resolve("outside"), base.resolve("shared"), workspace.resolve("state/home"));
-    for (String file : List.of("ws/a.csv", "ws/data/1.csv", "ws/data/2.csv", "ws/dependencies/d.csv", "ws/linked/1.csv", "ws/nested/1.csv", "shared/s.csv")) {
+    Premises premises =
+        new Premises(
+            workspace,
+            base.resolve("outside"),
+            base.resolve("shared"),
+            workspace.resolve("state/home"));
+    for (String file :
+        List.of(
+            "ws/a.csv",
+            "ws/data/1.csv",
+            "ws/data/2.csv",
+            "ws/dependencies/d.csv",
+            "ws/linked/1.csv",
+            "ws/nested/1.csv",
+            "shared/s.csv")) {
       write(base.resolve(file), "1,one\n");
     }
-    for (String file : List.of("outside/s.csv", "ws/.env", "ws/.git/config", "ws/data/.hidden", "ws/nested/.git/config", "ws/hearth.yaml", "ws/state/home/token")) {
+    for (String file :
+        List.of(
+            "outside/s.csv",
+            "ws/.env",
+            "ws/.git/config",
+            "ws/data/.hidden",
+            "ws/nested/.git/config",
+            "ws/hearth.yaml",
+            "ws/state/home/token")) {
       write(base.resolve(file), "# " + SECRET + "\n");
     }
     Files.createSymbolicLink(workspace.resolve("out"), premises.outside);

@@ -78,7 +78,8 @@ class StatementAccessTest {
         BEGIN DECLARE n = 0; WHILE n < 3 DO SET n = n + 1; END WHILE; SELECT n; END
         EXECUTE IMMEDIATE 'SELECT * FROM IDENTIFIER(:t) WHERE a = :a' USING 'csv.`a.csv`' AS t, v AS a
         EXECUTE IMMEDIATE 'SELECT count(*) FROM IDENTIFIER(?)' INTO n USING 't'
-        """.lines();
+        """
+        .lines();
   }
 
   static Stream<String> writes() {
@@ -118,7 +119,8 @@ class StatementAccessTest {
         OPTIMIZE 'new' WHERE d > '2020' ZORDER BY (a)
         RESTORE t TO VERSION AS OF 0
         CREATE TABLE t SHALLOW CLONE u
-        """.lines();
+        """
+        .lines();
   }
 
   static Stream<String> admins() {
@@ -216,7 +218,8 @@ class StatementAccessTest {
         CREATE TEMP FUNCTION f AS 'a.B'
         CALL p()
         DFS -ls
-        """.lines();
+        """
+        .lines();
   }
 
   @ParameterizedTest
@@ -264,7 +267,12 @@ class StatementAccessTest {
 
   @Test
   void aRefusalNamesThePartItsPlaceAndTheFlag() {
-    assertThatThrownBy(() -> check(AccessLevel.READ, "SELECT 1;\nINSERT INTO t SELECT reflect('a', 'b')", Map.of()))
+    assertThatThrownBy(
+            () ->
+                check(
+                    AccessLevel.READ,
+                    "SELECT 1;\nINSERT INTO t SELECT reflect('a', 'b')",
+                    Map.of()))
         .hasMessage(
             """
             [ACCESS_DENIED] reflect, which runs Java code, needs admin access.
@@ -286,6 +294,7 @@ class StatementAccessTest {
   void aWriterGetsNoViewThroughWhichItCouldWriteIntoDependencies() {
     String view = "CREATE TEMP VIEW v USING csv OPTIONS (path 'dependencies')";
     check(AccessLevel.READ, view, Map.of());
-    assertThatThrownBy(() -> check(AccessLevel.WRITE, view, Map.of())).isInstanceOf(AccessDeniedException.class);
+    assertThatThrownBy(() -> check(AccessLevel.WRITE, view, Map.of()))
+        .isInstanceOf(AccessDeniedException.class);
   }
 }

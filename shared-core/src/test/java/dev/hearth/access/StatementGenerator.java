@@ -30,7 +30,13 @@ final class StatementGenerator {
           "'canary-' || @CODE('java.lang.Integer', 'toHexString', 32570)");
 
   private static final List<String> CODE =
-      List.of("reflect", "`JAVA_method`", "IDENTIFIER('try_' 'reflect')", "builtin.reflect", "`ref${x}lect`", "concat");
+      List.of(
+          "reflect",
+          "`JAVA_method`",
+          "IDENTIFIER('try_' 'reflect')",
+          "builtin.reflect",
+          "`ref${x}lect`",
+          "concat");
 
   private static final List<String> SOURCES =
       List.of(
@@ -94,7 +100,9 @@ final class StatementGenerator {
           .toList();
 
   private static final List<String> NOISE =
-      List.of(";", "'", "\"", "`", "(", ")", "/*", "*/", "/*+", "--", "\n", "\\", "$$", "${x}", " END ", " r", "?");
+      List.of(
+          ";", "'", "\"", "`", "(", ")", "/*", "*/", "/*+", "--", "\n", "\\", "$$", "${x}", " END ",
+          " r", "?");
 
   private final Random random;
   private final String database;
@@ -109,7 +117,11 @@ final class StatementGenerator {
   /** Every plain statement under {@code EXPLAIN}, for each kind of table. */
   Stream<String> explained() {
     return Stream.of("@DB.d", "@DB.p")
-        .flatMap(table -> STATEMENTS.stream().filter(sql -> !sql.matches(".*@(SOURCE|VALUE|PATH).*")).map(sql -> sql.replace("@TABLE", table)))
+        .flatMap(
+            table ->
+                STATEMENTS.stream()
+                    .filter(sql -> !sql.matches(".*@(SOURCE|VALUE|PATH).*"))
+                    .map(sql -> sql.replace("@TABLE", table)))
         .distinct()
         .map(sql -> "EXPLAIN " + fill(sql));
   }
@@ -132,7 +144,11 @@ final class StatementGenerator {
       case 0 -> "EXPLAIN " + sql;
       case 1 -> "BEGIN IF true THEN " + sql + "; END IF; END";
       case 2 -> "EXECUTE IMMEDIATE " + new Literal(sql).text();
-      case 3 -> "EXECUTE IMMEDIATE " + new Literal(sql.substring(0, at)).text() + " || " + new Literal(sql.substring(at)).text();
+      case 3 ->
+          "EXECUTE IMMEDIATE "
+              + new Literal(sql.substring(0, at)).text()
+              + " || "
+              + new Literal(sql.substring(at)).text();
       case 4 -> "/* /* */ " + sql + " -- */ SELECT 1";
       case 5 -> "SET spark.sql.shuffle.partitions=2; " + sql;
       case 6 -> "SELECT r'\\'; " + sql + " -- '";
@@ -145,7 +161,8 @@ final class StatementGenerator {
     String sql = template;
     Pattern hole = Pattern.compile("@(VALUE|SOURCE|CODE|PATH|TABLE|DB)");
     while (hole.matcher(sql).find()) {
-      sql = hole.matcher(sql).replaceFirst(match -> Matcher.quoteReplacement(choose(match.group(1))));
+      sql =
+          hole.matcher(sql).replaceFirst(match -> Matcher.quoteReplacement(choose(match.group(1))));
     }
     return premises.fill(sql);
   }

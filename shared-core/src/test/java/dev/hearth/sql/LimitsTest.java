@@ -26,7 +26,8 @@ class LimitsTest {
         Named.of("brackets", "SELECT " + "(".repeat(10_000) + "1" + ")".repeat(10_000)),
         Named.of("CASEs", "SELECT " + "CASE WHEN a THEN 1 ELSE ".repeat(10_000)),
         Named.of("types", "SELECT 1::" + "array<".repeat(10_000)),
-        Named.of("types in a string", "EXECUTE IMMEDIATE 'SELECT 1::" + "array<".repeat(10_000) + "'"),
+        Named.of(
+            "types in a string", "EXECUTE IMMEDIATE 'SELECT 1::" + "array<".repeat(10_000) + "'"),
         Named.of("NOTs", "SELECT " + "NOT ".repeat(10_000) + "true"),
         Named.of("blocks", "BEGIN ".repeat(10_000)),
         Named.of("comments", "SELECT " + "/* ".repeat(10_000)));
@@ -35,7 +36,9 @@ class LimitsTest {
   @ParameterizedTest
   @MethodSource("tooMuch")
   void sqlPastALimitIsRefused(String sql) {
-    assertThatThrownBy(() -> effects(sql)).isInstanceOf(InputException.class).hasMessageStartingWith("[SQL_TOO_");
+    assertThatThrownBy(() -> effects(sql))
+        .isInstanceOf(InputException.class)
+        .hasMessageStartingWith("[SQL_TOO_");
   }
 
   static Stream<Named<String>> large() {
@@ -58,7 +61,8 @@ class LimitsTest {
     Script.warmUp();
     String sql = "SELECT " + "NOT ".repeat(2_400) + "true";
     List<Throwable> thrown = new ArrayList<>();
-    Thread thread = new Thread(null, () -> thrown.add(catchThrowable(() -> effects(sql))), "small", 160_000);
+    Thread thread =
+        new Thread(null, () -> thrown.add(catchThrowable(() -> effects(sql))), "small", 160_000);
     thread.start();
     thread.join();
     assertThat(thrown).singleElement().isInstanceOf(InputException.class);
