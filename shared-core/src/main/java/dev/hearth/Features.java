@@ -1,5 +1,6 @@
 package dev.hearth;
 
+import dev.hearth.history.Recorder;
 import dev.hearth.query.Step;
 import dev.hearth.session.SessionSetup;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ final class Features {
 
   static List<Step> steps(String clientName) {
     List<Step> steps = new ArrayList<>();
+    steps.add(new Recorder(clientName));
     return steps;
   }
 

@@ -6,6 +6,7 @@ import dev.hearth.catalog.Catalog;
 import dev.hearth.config.Options;
 import dev.hearth.config.Settings;
 import dev.hearth.format.TableName;
+import dev.hearth.history.History;
 import dev.hearth.plan.ExplainMode;
 import dev.hearth.plan.Explainer;
 import dev.hearth.plan.Explanation;
@@ -136,6 +137,11 @@ public final class Hearth implements AutoCloseable {
   /** Tables, views, databases, functions, data files and settings. */
   public Catalog catalog() {
     return new Catalog(runner);
+  }
+
+  /** What the session's clients ran, and what is running now. */
+  public History history() {
+    return new History(runner);
   }
 
   /** The time of one round trip to the server. */

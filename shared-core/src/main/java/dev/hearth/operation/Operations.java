@@ -11,6 +11,7 @@ public final class Operations {
           ExecuteOperation.OPERATION,
           CatalogOperation.OPERATION,
           SchemaOperation.OPERATION,
+          SessionOperation.OPERATION,
           ExplainOperation.OPERATION,
           FormatOperations.PARSE,
           FormatOperations.BUILD);

@@ -9,7 +9,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTree;
 
 /** Reads parse trees without recursion, since a chain of 10,000 ORs is 10,000 nodes deep. */
-final class Trees {
+public final class Trees {
   private Trees() {}
 
   static <T> List<T> descendants(ParseTree root, Class<T> type) {
@@ -33,7 +33,7 @@ final class Trees {
   }
 
   /** The first node at or under this one that is more than a wrapper around one other node. */
-  static ParseTree unwrap(ParseTree node) {
+  public static ParseTree unwrap(ParseTree node) {
     ParseTree inner = node;
     while (inner.getChildCount() == 1 && inner.getChild(0) instanceof ParserRuleContext child) {
       inner = child;

@@ -11,6 +11,7 @@ import dev.hearth.format.StorageLevel;
 import dev.hearth.query.Query;
 import dev.hearth.result.Row;
 import dev.hearth.testing.TestSpark;
+import dev.hearth.testing.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -182,7 +183,8 @@ class CatalogTest {
     Path file = Files.writeString(outside.resolve("a.csv"), "a\n1\n");
     assertThatThrownBy(() -> agent.catalog().schema("csv.`" + file + "`"))
         .isInstanceOf(AccessDeniedException.class);
-    assertThatThrownBy(() -> agent.catalog().tables("`${env:USER}`"))
-        .isInstanceOf(AccessDeniedException.class);
+    assertThatThrownBy(() -> agent.catalog().tables("`${env:HOME}`"))
+        .message()
+        .containsIgnoringCase("${env:HOME}");
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hearth.Hearth;
 import dev.hearth.access.AccessLevel;
 import dev.hearth.testing.TestSpark;
+import dev.hearth.testing.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

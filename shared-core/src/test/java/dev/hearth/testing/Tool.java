@@ -1,4 +1,4 @@
-package dev.hearth.catalog;
+package dev.hearth.testing;
 
 import dev.hearth.Hearth;
 import dev.hearth.operation.Operations;
@@ -8,10 +8,10 @@ import dev.hearth.result.Json;
 import java.util.Map;
 
 /** Calls operations as a front end does. */
-final class Tool {
+public final class Tool {
   private Tool() {}
 
-  static String call(Hearth hearth, String operation, Map<String, ?> arguments) {
+  public static String call(Hearth hearth, String operation, Map<String, ?> arguments) {
     try (Reply reply = Operations.named(operation).orElseThrow().run(hearth, arguments)) {
       return Json.text(json -> ReplyJson.write(reply, hearth.takeNotes(), json));
     }

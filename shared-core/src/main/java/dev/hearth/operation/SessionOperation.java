@@ -1,0 +1,102 @@
+package dev.hearth.operation;
+
+import dev.hearth.Hearth;
+import dev.hearth.access.AccessLevel;
+import dev.hearth.catalog.Catalog;
+import dev.hearth.catalog.NamePattern;
+import dev.hearth.error.InputException;
+import dev.hearth.history.Run;
+import dev.hearth.query.Runner;
+import dev.hearth.result.ColumnType;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** {@code session}: the shared session's state, history and settings, and a way to start afresh. */
+final class SessionOperation {
+  private static final int DEFAULT_RUNS = 20;
+
+  enum Action {
+    STATUS,
+    HISTORY,
+    CONFIG,
+    RESET
+  }
+
+  record Arguments(
+      @Argument(value = "", positional = true) @Nullable Action action,
+      @Argument(value = "Setting; * is any text", positional = true) @Nullable String key,
+      @Argument(value = "Sets it", positional = true) @Nullable String value,
+      @Argument("History rows") @Nullable Integer limit) {}
+
+  static final Operation<Arguments> OPERATION =
+      new Operation<>(
+          "session",
+          "The session shared with the user's notebook: status, who ran what, settings, reset.",
+          Arguments.class,
+          AccessLevel.READ,
+          Operation.Impact.CHANGES_SESSION,
+          SessionOperation::run);
+
+  private SessionOperation() {}
+
+  private static Reply run(Hearth hearth, Arguments arguments) {
+    Action action = Objects.requireNonNullElse(arguments.action(), Action.STATUS);
+    if (action != Action.CONFIG && (arguments.key() != null || arguments.value() != null)) {
+      throw new InputException("key and value go with the action config.");
+    }
+    return switch (action) {
+      case STATUS -> new Reply.Fields(SessionStatus.of(hearth));
+      case HISTORY ->
+          history(
+              hearth, arguments.limit() == null ? DEFAULT_RUNS : Limits.rows(arguments.limit()));
+      case CONFIG -> config(hearth.catalog(), arguments.key(), arguments.value());
+      case RESET -> reset(hearth.runner());
+    };
+  }
+
+  private static Reply history(Hearth hearth, int limit) {
+    return Reply.of(
+        new Listing<>(hearth.history().recent(limit + 1), limit)
+            .with("started", run -> run.started().truncatedTo(ChronoUnit.SECONDS).toString())
+            .with("client", Run::client)
+            .with("sql", Run::sql)
+            .with("outcome", run -> run.outcome().name().toLowerCase(Locale.ROOT))
+            .withAny("error", Run::error)
+            .with("rows", ColumnType.BIGINT, Run::rows)
+            .with("ms", ColumnType.BIGINT, run -> run.time() == null ? null : run.time().toMillis())
+            .table());
+  }
+
+  private static Reply config(Catalog catalog, @Nullable String key, @Nullable String value) {
+    if (key == null || key.contains("*")) {
+      if (value != null) {
+        throw new InputException("To set a value, give the key of one setting.");
+      }
+      Map<String, String> all = catalog.settings();
+      NamePattern pattern = new NamePattern(key);
+      return settings(all.keySet().stream().filter(pattern::matches).toList(), all::get);
+    }
+    if (value != null) {
+      catalog.set(key, value);
+    }
+    return settings(List.of(key), name -> catalog.setting(name).orElse(null));
+  }
+
+  private static Reply settings(List<String> keys, Function<String, @Nullable Object> values) {
+    return Reply.of(new Listing<>(keys).with("key", key -> key).with("value", values).table());
+  }
+
+  private static Reply reset(Runner runner) {
+    runner.policy().require(AccessLevel.WRITE, "Resetting the session");
+    runner.session().reset(runner.call());
+    runner
+        .call()
+        .note("Temp views, variables and settings are gone for every client. Tables stay.");
+    return new Reply.Fields(Map.of("ok", true));
+  }
+}

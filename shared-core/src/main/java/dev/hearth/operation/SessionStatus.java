@@ -1,0 +1,109 @@
+package dev.hearth.operation;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.hearth.Hearth;
+import dev.hearth.Version;
+import dev.hearth.access.AccessLevel;
+import dev.hearth.catalog.Namespace;
+import dev.hearth.catalog.Relation;
+import dev.hearth.error.HearthException;
+import dev.hearth.error.Secrets;
+import dev.hearth.format.ConnectUrl;
+import dev.hearth.history.Run;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The reply to {@code session status}. What could not be learned is left out.
+ *
+ * @param problem why the server could not be reached, or could not tell the rest
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+record SessionStatus(
+    boolean reachable,
+    @Nullable String problem,
+    @Nullable Long latencyMs,
+    String hearthVersion,
+    @Nullable String sparkVersion,
+    @Nullable String server,
+    @Nullable String session,
+    @Nullable AccessLevel access,
+    @Nullable String catalog,
+    @Nullable String database,
+    @Nullable List<String> tempViews,
+    @Nullable List<Running> running) {
+  private static final int MAX_VIEWS = 100;
+  private static final int MAX_RUNNING = 40;
+  private static final int MAX_SQL = 200;
+
+  record Running(String client, long seconds, String sql, String tag) {
+    static Running of(Run run) {
+      return new Running(
+          run.client(),
+          run.time() == null ? 0 : run.time().toSeconds(),
+          Secrets.excerpt(run.sql(), MAX_SQL),
+          run.tag());
+    }
+  }
+
+  static SessionStatus of(Hearth hearth) {
+    String problem = null;
+    String server = null;
+    String session = null;
+    AccessLevel access = null;
+    List<Running> running = null;
+    Long latency = null;
+    String version = null;
+    Namespace current = null;
+    List<String> views = null;
+    try {
+      session = hearth.settings().sessionName();
+      server = server(hearth.settings().connection().remote());
+      access = hearth.runner().policy().level();
+      running =
+          first(MAX_RUNNING, hearth.history().running(), "running statements", hearth).stream()
+              .map(Running::of)
+              .toList();
+      latency = hearth.ping().toMillis();
+      version = hearth.version();
+      current = hearth.catalog().current();
+      List<String> all =
+          hearth.catalog().tables().stream()
+              .filter(Relation::temporary)
+              .map(Relation::sqlName)
+              .toList();
+      views = first(MAX_VIEWS, all, "temp views", hearth);
+    } catch (HearthException e) {
+      hearth.runner().call().throwIfCancelled();
+      problem = e.getMessage();
+    }
+    return new SessionStatus(
+        latency != null,
+        problem,
+        latency,
+        Version.TEXT,
+        version,
+        server,
+        session,
+        access,
+        current == null ? null : current.catalog(),
+        current == null ? null : current.database(),
+        views,
+        running);
+  }
+
+  private static String server(@Nullable String remote) {
+    if (remote == null) {
+      return "local engine";
+    }
+    ConnectUrl url = ConnectUrl.parse(remote);
+    return "sc://" + url.host() + ":" + url.port();
+  }
+
+  private static <T> List<T> first(int most, List<T> all, String what, Hearth hearth) {
+    if (all.size() > most) {
+      hearth.runner().call().note("Only %d of %d %s are shown.".formatted(most, all.size(), what));
+    }
+    return all.subList(0, Math.min(most, all.size()));
+  }
+}
