@@ -82,8 +82,8 @@ class CancellingTest {
   @Test
   void closingAStreamEarlyStopsItsJob() {
     String firstRowThenEndless =
-        "SELECT /*+ COALESCE(1) */ id FROM range(1) UNION ALL"
-            + " SELECT id FROM range(0, 100000000000000, 1, 1) WHERE hash(id) = 1 AND hash(id, 1) = 1";
+        "SELECT id FROM range(0, 2, 1, 2)"
+            + " WHERE java_method('java.lang.Thread', 'sleep', id * 3600000) IS NOT NULL";
     try (Stream<Long> ids = spark.query(firstRowThenEndless).tag(tag).stream(Long.class)) {
       assertThat(ids.findFirst()).hasValue(0L);
       awaitRunning(spark, tag);

@@ -17,7 +17,7 @@ class DataFramesTest {
   @TempDir Path folder;
 
   @Test
-  void aPipelineSharesViewsAndItsCloseLeavesTheSession() {
+  void aPipelineSharesViewsAndItsCloseLeavesTheSession() throws Exception {
     try (Hearth spark = TestSpark.open(folder)) {
       spark.execute("CREATE TEMP VIEW numbers AS SELECT id FROM range(10)");
 

@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.hearth.Hearth;
 import dev.hearth.config.Options;
+import dev.hearth.format.ConnectUrl;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.UUID;
@@ -50,7 +51,7 @@ public final class TestSpark {
   /** The text that is in a tag of every job of this client's session, whoever started it. */
   public static String sessionTag(Hearth client) {
     String url = client.runner().session().address(client.runner().call()).url();
-    return url.replaceAll(".*session_id=([0-9a-f-]+).*", "$1");
+    return ConnectUrl.parse(url).sessionId().orElseThrow();
   }
 
   public static void awaitRunning(Hearth observer, String tag) {

@@ -1,0 +1,117 @@
+package dev.hearth;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The dependency rules of docs/architecture.md. */
+class ArchitectureTest {
+  /** A package may use those in earlier layers, and those in its own if no cycle results. */
+  private static final List<Set<String>> LAYERS =
+      List.of(
+          Set.of("error"),
+          Set.of("format"),
+          Set.of("sql", "config", "result", "access"),
+          Set.of("engine"),
+          Set.of("session"),
+          Set.of("query"),
+          Set.of(
+              "catalog",
+              "history",
+              "advice",
+              "plan",
+              "profile",
+              "files",
+              "functions",
+              "jobs",
+              "rules",
+              "models"),
+          Set.of(""),
+          Set.of("operation"),
+          Set.of("mcp", "kernel"),
+          Set.of("cli"));
+
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .withImportOption(place -> !place.contains("/testing/") && !place.contains("/test/"))
+          .importPackages("dev.hearth");
+
+  private static int layer(JavaClass type) {
+    String top = type.getPackageName().replaceFirst("^dev\\.hearth\\.?(\\w*).*", "$1");
+    return IntStream.range(0, LAYERS.size())
+        .filter(index -> LAYERS.get(index).contains(top))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError("Give the package " + top + " a layer."));
+  }
+
+  @Test
+  void dependenciesRunOneWay() {
+    Set<String> upward = new TreeSet<>();
+    for (JavaClass type : CLASSES) {
+      type.getDirectDependenciesFromSelf().stream()
+          .map(dependency -> dependency.getTargetClass().getBaseComponentType())
+          .filter(used -> used.getName().startsWith("dev.hearth.") && layer(used) > layer(type))
+          .forEach(used -> upward.add(type.getName() + " -> " + used.getName()));
+    }
+
+    assertThat(CLASSES).hasSizeGreaterThan(100);
+    assertThat(upward).isEmpty();
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("dev.hearth.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void frontEndsKnowNeitherEachOtherNorSpark() {
+    slices()
+        .matching("dev.hearth.([mcp|kernel])..")
+        .should()
+        .notDependOnEachOther()
+        .check(CLASSES);
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.hearth.mcp..", "dev.hearth.kernel..", "dev.hearth.cli..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.spark..", "io.delta..", "scala..", "dev.hearth.server..")
+        .check(CLASSES);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          org.apache.spark.connect.proto.. org.sparkproject.io.. org.sparkproject.com.. | dev.hearth.session..
+          org.apache.spark.sql.connect.client.. | dev.hearth.session..
+          scala.. | dev.hearth.session.. dev.hearth.sql.. dev.hearth.format..
+          org.apache.arrow.. | dev.hearth.result..
+          io.modelcontextprotocol.. reactor.. org.eclipse.jetty.. | dev.hearth.mcp..
+          io.github.spencerpark.. org.zeromq.. | dev.hearth.kernel..
+          picocli.. | dev.hearth.cli..
+          """)
+  void aLibrarysTypesStayInThePackageThatWrapsThem(String library, String wrappers) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(wrappers.split(" ", -1))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(library.split(" ", -1))
+        .check(CLASSES);
+  }
+}
