@@ -4,10 +4,12 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.Slice;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -79,7 +81,10 @@ class ArchitectureTest {
   @Test
   void frontEndsKnowNeitherEachOtherNorSpark() {
     slices()
-        .matching("dev.hearth.([mcp|kernel])..")
+        .matching("dev.hearth.(*)..")
+        .that(
+            DescribedPredicate.describe(
+                "front ends", (Slice slice) -> slice.getNamePart(1).matches("mcp|kernel")))
         .should()
         .notDependOnEachOther()
         .check(CLASSES);

@@ -57,6 +57,7 @@ final class SqlCommand implements Callable<Integer> {
   @Mixin ConnectionFlags connection;
 
   @Override
+  @SuppressWarnings("SystemConsoleNull") // On JDK 22 to 24, piped SQL needs `-f -`.
   public Integer call() throws IOException {
     if (sql != null ? file != null : file == null && System.console() != null) {
       throw new ParameterException(spec.commandLine(), "Give either SQL or -f FILE.");
@@ -73,11 +74,8 @@ final class SqlCommand implements Callable<Integer> {
     Parameters values = new Parameters(new LinkedHashMap<>(named), new ArrayList<>(positional));
     for (Query query : hearth.script(script, values)) {
       try (Rows rows = query.rows()) {
-        if (rows.columns().isEmpty()) {
-          rows.forEachRemaining(row -> {});
-        } else {
-          // A query that fails before its first row prints nothing.
-          rows.hasNext();
+        // Waiting for a row first means that a query that fails early prints nothing.
+        if (rows.hasNext() || !rows.columns().isEmpty()) {
           format.write(rows, out);
         }
       }

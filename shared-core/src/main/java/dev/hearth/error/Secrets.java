@@ -26,13 +26,13 @@ public final class Secrets {
               + SUFFIX
               + "(?:(?:['\"`]?\\s{0,20}+[=:]\\s{0,20}+|['\"`]?\\s{1,20}+)(?:"
               + QUOTED
-              + ")|`?\\s{0,20}+=\\s{0,20}+(?<bare>[^\\s;&'\"]++))",
+              + ")|`?\\s{0,20}+=\\s{0,20}+(?<bare>\\{(?:[^}]|}}){0,1024}+}|[^\\s;&'\"]++))",
           FLAGS);
 
   /** {@code scheme://user:x@host}, Oracle's {@code thin:user/x@host}, and {@code Bearer x}. */
   private static final Pattern EMBEDDED =
       Pattern.compile(
-          "://[^\\s/:@'\"`]{0,256}+:(?<single>[^\\s/'\"`]{1,1024})@"
+          "://[^\\s/:@'\"`]{0,256}+:(?!\\d{1,5}[;?])(?<single>[^\\s/'\"`]{1,1024})@"
               + "|:thin:\\w{1,128}+/(?<double>[^\\s'\"`]{1,1024})@"
               + "|\\bBearer (?<bare>[\\w.~+/=-]{12,}+)",
           FLAGS);

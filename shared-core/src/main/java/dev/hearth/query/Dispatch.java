@@ -119,13 +119,15 @@ final class Dispatch implements BatchSource {
         rewrite = RelativePaths.resolve(rewrite, runner.folder(), used.texts());
       }
     }
+    Binding binding = new Binding(rewrite, used);
+    rewrite = binding.rewrite();
     // One row more than the limit tells whether there are more.
     OptionalInt inPlan =
         limit.isPresent() && limit.getAsInt() < Integer.MAX_VALUE && statement.isQuery()
             ? OptionalInt.of(limit.getAsInt() + 1)
             : OptionalInt.empty();
     boolean mayWrite = statement.effect() != Effect.READ && statement.effect() != Effect.SESSION;
-    return new Request(rewrite.text(), used, inPlan, mayWrite, tags);
+    return new Request(rewrite.text(), binding.parameters(), inPlan, mayWrite, tags);
   }
 
   private void requireRead(Parameters used) {
@@ -142,8 +144,13 @@ final class Dispatch implements BatchSource {
 
   /** A notebook or a script offers every statement the same named values. */
   private Parameters usedParameters() {
-    if (parameters.isEmpty() || statement.effect() == Effect.UNKNOWN) {
+    if (parameters.isEmpty()) {
       return parameters;
+    }
+    if (statement.effect() == Effect.UNKNOWN) {
+      Map<String, @Nullable Object> mentioned = new HashMap<>(parameters.named());
+      mentioned.keySet().removeIf(name -> !statement.text().contains(":" + name));
+      return new Parameters(mentioned, parameters.positional());
     }
     if (!parameters.positional().isEmpty()) {
       requireOneValueEach(statement.positionalParameters(), parameters.positional().size());

@@ -73,7 +73,10 @@ final class DataFrames {
         usual.backoffMultiplier(),
         usual.jitter(),
         usual.minJitterThreshold(),
-        usual.canRetry(),
+        // The client would go on retrying its last release after it was closed.
+        error ->
+            !String.valueOf(error.getMessage()).contains("Channel shutdown")
+                && (boolean) usual.canRetry().apply(error),
         usual.name(),
         usual.recognizeServerRetryDelay(),
         usual.maxServerRetryDelay());

@@ -31,6 +31,9 @@ final class Literals {
   private Literals() {}
 
   static Literal of(@Nullable Object value) {
+    if (value instanceof Literal part) {
+      return part;
+    }
     try {
       return literal(value, typeOf(value, 0));
     } catch (ArithmeticException e) {
@@ -217,7 +220,7 @@ final class Literals {
   }
 
   private static int months(Period period) {
-    if (period.getDays() != 0) {
+    if (!period.equals(period.withDays(0))) {
       throw new InputException(
           "A bound Period holds years and months only. For days, bind a Duration or a"
               + " CalendarInterval.");

@@ -41,7 +41,7 @@ final class Types {
         : null;
   }
 
-  private static ColumnType of(DataType type) {
+  static ColumnType of(DataType type) {
     return switch (type.getKindCase()) {
       case NULL -> ColumnType.of(Kind.VOID);
       case BOOLEAN -> ColumnType.BOOLEAN;

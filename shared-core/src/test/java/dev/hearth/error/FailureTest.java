@@ -47,6 +47,7 @@ class FailureTest {
           OPTIONS (user 'u', PASSWORD 'it''s', 'token' = "t") | OPTIONS (user 'u', PASSWORD '***', 'token' = "***")
           SET fs.s3a.secret.key = abc/def | SET fs.s3a.secret.key = ***
           SET `fs.azure.account.key.x.dfs.core.windows.net`=abc | SET `fs.azure.account.key.x.dfs.core.windows.net`=***
+          jdbc:sqlserver://h:1433;user=me@srv;password={a;b};x=1 | jdbc:sqlserver://h:1433;user=me@srv;password=***;x=1
           {"api_key": "k"} | {"api_key": "***"}
           """)
   void secretsAreMasked(String text, String masked) {

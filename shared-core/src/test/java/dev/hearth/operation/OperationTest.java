@@ -79,7 +79,6 @@ class OperationTest {
         .hasMessageContaining("DIVIDE_BY_ZERO");
 
     assertThat(agent.takeNotes()).anyMatch(note -> note.startsWith("Statement 2 of 2 failed."));
-    assertThat(run("execute", Map.of("sql", "SELECT a FROM made")))
-        .contains("\"rows\":[[1]]");
+    assertThat(run("execute", Map.of("sql", "SELECT a FROM made"))).contains("\"rows\":[[1]]");
   }
 }

@@ -142,6 +142,17 @@ class BindingTest {
   }
 
   @Test
+  void aFieldsNameStaysText() {
+    String name = "a', current_user(), 'b";
+    Map<String, Object> mixed = new LinkedHashMap<>(Map.of(name, 1));
+    mixed.put("z", "x");
+
+    Row struct = spark.query("SELECT ?, 5").bind(mixed).one(Row.class).get(0, Row.class);
+
+    assertThat(struct.columns()).map(column -> column.name()).containsExactly(name, "z");
+  }
+
+  @Test
   void whatOnlyLooksLikeAMarkerIsNone() {
     Query query = spark.query("SELECT '1'::int, cast(null AS struct<a:int>), ':x ?', '$2'");
 

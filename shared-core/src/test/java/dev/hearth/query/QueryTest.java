@@ -102,7 +102,8 @@ class QueryTest {
       spark.query("INSERT INTO " + table + " VALUES (?), (2)").bind(1).limit(1).table();
 
       assertThat(spark.count(table)).isEqualTo(2);
-      assertThat(spark.query("DELETE FROM " + table + " WHERE n = ?").bind(1).execute()).hasValue(1);
+      assertThat(spark.query("DELETE FROM " + table + " WHERE n = ?").bind(1).execute())
+          .hasValue(1);
       assertThatThrownBy(() -> spark.query("INSERT INTO " + table + " VALUES (3)").columns())
           .hasMessageContaining("Only a query");
       assertThatThrownBy(() -> spark.query("DELETE FROM " + table).readOnly().execute())

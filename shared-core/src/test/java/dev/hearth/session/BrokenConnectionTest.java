@@ -25,8 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The engine as a remote server, behind a proxy that the test breaks. */
 class BrokenConnectionTest {
-  private static final String WIDE_ROWS =
-      "SELECT id, repeat('x', 200) FROM range(0, 200000, 1, 4)";
+  private static final String WIDE_ROWS = "SELECT id, repeat('x', 200) FROM range(0, 200000, 1, 4)";
 
   private final String tag = TestSpark.uniqueName("job");
   @TempDir Path folder;

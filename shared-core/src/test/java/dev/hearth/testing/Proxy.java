@@ -29,7 +29,7 @@ public final class Proxy implements AutoCloseable {
 
   /** Breaks the open connections. New ones work. */
   public void cut() {
-    for (Socket socket : sockets) {
+    for (Socket socket : List.copyOf(sockets)) {
       try {
         socket.close();
       } catch (IOException e) {
