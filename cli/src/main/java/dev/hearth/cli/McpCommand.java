@@ -1,11 +1,13 @@
 package dev.hearth.cli;
 
 import dev.hearth.access.AccessLevel;
+import dev.hearth.config.Options;
 import dev.hearth.error.InputException;
 import dev.hearth.format.SparkDuration;
 import dev.hearth.mcp.Agent;
 import dev.hearth.mcp.StdioServer;
 import dev.hearth.mcp.call.CallLimits;
+import dev.hearth.mcp.http.HttpServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,7 +25,11 @@ import picocli.CommandLine.Spec;
     description = "Serve an AI agent over the Model Context Protocol.",
     sortOptions = false,
     footerHeading = "%nExamples:%n",
-    footer = {"  hearth mcp", "  hearth mcp --allow write --root /data/lake --timeout 30min"})
+    footer = {
+      "  hearth mcp",
+      "  hearth mcp --allow write --root /data/lake --timeout 30min",
+      "  hearth mcp --http 8765"
+    })
 final class McpCommand implements Runnable {
   @Spec CommandSpec spec;
 
@@ -42,13 +48,37 @@ final class McpCommand implements Runnable {
       description = "When a call's job is stopped, as 90s or 2h. Default: 10min.")
   @Nullable String timeout;
 
+  @Option(
+      names = "--http",
+      paramLabel = "PORT",
+      description = "Serve HTTP at /mcp, behind a bearer token, instead of standard input.")
+  @Nullable Integer port;
+
+  @Option(
+      names = "--host",
+      paramLabel = "ADDRESS",
+      description = "The address for --http. Default: 127.0.0.1.")
+  @Nullable String host;
+
   @Mixin ConnectionFlags connection;
 
   @Override
   public void run() {
-    Agent agent = new Agent(connection.options(), level, folders(), CallLimits.of(timeLimit()));
-    Runtime.getRuntime().addShutdownHook(new Thread(agent::close));
-    StdioServer.serve(agent, System.in, Terminal.standardOutput());
+    if (port == null ? host != null : port < 0 || port > 65_535) {
+      throw wrong("Give --http a port from 0 to 65535.");
+    }
+    Options options = connection.options();
+    Agent agent = new Agent(options, level, folders(), CallLimits.of(timeLimit()));
+    if (port == null) {
+      Runtime.getRuntime().addShutdownHook(new Thread(agent::close));
+      StdioServer.serve(agent, System.in, Terminal.standardOutput());
+    } else {
+      HttpServer server = HttpServer.start(agent, options, host == null ? "127.0.0.1" : host, port);
+      Runtime.getRuntime().addShutdownHook(new Thread(server::close));
+      System.err.println(
+          "Serving MCP at " + server.url() + ". The bearer token is in " + server.tokenPlace());
+      server.join();
+    }
   }
 
   private List<Path> folders() {

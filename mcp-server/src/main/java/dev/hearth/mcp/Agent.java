@@ -43,7 +43,7 @@ public final class Agent implements AutoCloseable {
   }
 
   /** Starts the engine and the parser in the background, once. */
-  void warmUp() {
+  public void warmUp() {
     if (warming.compareAndSet(false, true)) {
       Background.THREADS.execute(
           () -> {

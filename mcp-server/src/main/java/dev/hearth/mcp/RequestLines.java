@@ -3,16 +3,15 @@ package dev.hearth.mcp;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
-import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse.JSONRPCError;
-import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.modern.McpStdio;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.SequenceInputStream;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,12 +19,15 @@ import org.jspecify.annotations.Nullable;
  * would drop them in silence, and leave the client waiting.
  */
 final class RequestLines extends InputStream {
+  /** The SDK stops at the input's end. Requests piped in from a shell get this long to finish. */
+  private static final Duration GRACE = Duration.ofSeconds(1);
+
   private final InputStream in;
-  private final OutputStream out;
+  private final ReplyLines out;
+  private int requests;
   private InputStream line = InputStream.nullInputStream();
 
-  /** Each write to {@code out} must be atomic, as the SDK writes to it too. */
-  RequestLines(InputStream in, OutputStream out) {
+  RequestLines(InputStream in, ReplyLines out) {
     this.in = new BufferedInputStream(in);
     this.out = out;
   }
@@ -43,14 +45,16 @@ final class RequestLines extends InputStream {
   private boolean fill() throws IOException {
     while (line.available() == 0) {
       Line next = new Line();
-      byte[] start = next.readNBytes(StdioServer.MAX_REQUEST_BYTES + 1);
+      byte[] start = next.readNBytes(RequestLimit.BYTES + 1);
       if (start.length == 0) {
+        out.await(requests, GRACE);
         return false;
       }
-      if (start.length <= StdioServer.MAX_REQUEST_BYTES) {
+      Object id = findId(new SequenceInputStream(new ByteArrayInputStream(start), next));
+      requests += id == null ? 0 : 1;
+      if (start.length <= RequestLimit.BYTES) {
         line = new ByteArrayInputStream(start);
       } else {
-        Object id = findId(new SequenceInputStream(new ByteArrayInputStream(start), next));
         next.transferTo(OutputStream.nullOutputStream());
         refuse(id);
       }
@@ -70,18 +74,13 @@ final class RequestLines extends InputStream {
         json.skipChildren();
       }
       return null;
-    } catch (JsonProcessingException e) {
+    } catch (JsonProcessingException | CharConversionException e) {
       return null;
     }
   }
 
   private void refuse(@Nullable Object id) throws IOException {
-    JSONRPCError error =
-        new JSONRPCError(
-            ErrorCodes.INVALID_REQUEST,
-            "The request is larger than the limit of 16 MB. Put the data in a file and read that.");
-    out.write(McpStdio.encodeLine(WireJson.MAPPER, JSONRPCResponse.error(id, error)));
-    out.flush();
+    out.write(McpStdio.encodeLine(WireJson.MAPPER, RequestLimit.refusal(id)));
   }
 
   /** The input up to and with its next line break. */

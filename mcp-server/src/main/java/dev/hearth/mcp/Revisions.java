@@ -1,7 +1,6 @@
 package dev.hearth.mcp;
 
 import static io.modelcontextprotocol.modern.McpSchema.LATEST_PROTOCOL_VERSION;
-import static io.modelcontextprotocol.modern.McpSchema.METHOD_INITIALIZE;
 
 import dev.hearth.Version;
 import io.modelcontextprotocol.common.McpTransportContext;
@@ -9,13 +8,17 @@ import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCNotification;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse.JSONRPCError;
 import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.McpSchema.CacheScope;
 import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
 import io.modelcontextprotocol.modern.server.McpRequestContext;
 import io.modelcontextprotocol.modern.server.McpRequestManager;
 import io.modelcontextprotocol.modern.server.McpServer;
 import io.modelcontextprotocol.modern.server.McpTransportResponse;
 import io.modelcontextprotocol.modern.server.RequestStateCodec;
+import io.modelcontextprotocol.modern.server.feature.PromptsFeature;
+import io.modelcontextprotocol.modern.server.feature.ResourcesFeature;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +39,12 @@ public final class Revisions implements McpRequestManager {
   /** The key under which a transport with several clients names the one that is asking. */
   public static final String OWNER = "hearth.owner";
 
+  /** The key that a transport sets when it knows that a client speaks 2026-07-28 or later. */
+  public static final String STATELESS = "hearth.stateless";
+
+  public static final String INITIALIZE = "initialize";
+
+  private static final int RESOURCE_NOT_FOUND = -32002;
   private static final String NAME = "hearth";
   private static final String META = "_meta";
   private static final List<String> NEWER_FIELDS =
@@ -46,6 +55,7 @@ public final class Revisions implements McpRequestManager {
 
   public Revisions(Agent agent) {
     this.agent = agent;
+    Tables tables = new Tables(agent);
     this.server =
         McpServer.builder()
             .serverInfo(new McpSchema.Implementation(NAME, null, Version.TEXT, null, null, null))
@@ -53,6 +63,9 @@ public final class Revisions implements McpRequestManager {
             .jsonMapper(WireJson.MAPPER)
             .requestStateCodec(new NoRequestState())
             .feature(new Tools(agent))
+            .feature(ResourcesFeature.ofAsync(tables, WireJson.MAPPER, 0, CacheScope.PRIVATE))
+            .feature(
+                PromptsFeature.ofAsync(new Prompts(tables), WireJson.MAPPER, 0, CacheScope.PRIVATE))
             .build();
   }
 
@@ -80,10 +93,12 @@ public final class Revisions implements McpRequestManager {
   @Override
   public Mono<McpTransportResponse> handle(McpTransportContext context, JSONRPCRequest request) {
     Mono<McpTransportResponse> response =
-        isStateless(request) ? server.handle(context, request) : handleOlder(context, request);
+        isStateless(request) || context.get(STATELESS) != null
+            ? server.handle(context, request)
+            : handleOlder(context, request);
     // Warming up takes both cores of a small machine, so it waits until the tool list is made.
     return switch (request.method()) {
-      case METHOD_INITIALIZE, McpSchema.METHOD_SERVER_DISCOVER -> response;
+      case INITIALIZE, McpSchema.METHOD_SERVER_DISCOVER -> response;
       case McpSchema.METHOD_TOOLS_LIST -> response.doFinally(signal -> agent.warmUp());
       default -> response.doFirst(agent::warmUp);
     };
@@ -108,7 +123,7 @@ public final class Revisions implements McpRequestManager {
   private Mono<McpTransportResponse> handleOlder(
       McpTransportContext context, JSONRPCRequest request) {
     return switch (request.method()) {
-      case METHOD_INITIALIZE -> result(request, greeting(request));
+      case INITIALIZE -> result(request, greeting(request));
       case "ping" -> result(request, Map.of());
       default -> server.handle(context, toNewer(request)).map(Revisions::toOlder);
     };
@@ -121,7 +136,7 @@ public final class Revisions implements McpRequestManager {
         "protocolVersion",
         WITH_HANDSHAKE.contains(asked) ? asked : WITH_HANDSHAKE.get(0),
         "capabilities",
-        Map.of("tools", plain),
+        Map.of("tools", plain, "resources", plain, "prompts", plain, "completions", plain),
         "serverInfo",
         Map.of("name", NAME, "version", Version.TEXT),
         "instructions",
@@ -145,8 +160,15 @@ public final class Revisions implements McpRequestManager {
     if (response instanceof McpTransportResponse.Streaming stream) {
       return McpTransportResponse.streaming(stream.messages().map(Revisions::toOlderMessage));
     }
-    return response instanceof McpTransportResponse.Result result
-        ? McpTransportResponse.result((JSONRPCResponse) toOlderMessage(result.response()))
+    if (response instanceof McpTransportResponse.Result result) {
+      return McpTransportResponse.result((JSONRPCResponse) toOlderMessage(result.response()));
+    }
+    JSONRPCResponse failed = ((McpTransportResponse.Error) response).response();
+    JSONRPCError error = failed.error();
+    return fields(error.data()).containsKey("uri")
+        ? McpTransportResponse.error(
+            JSONRPCResponse.error(
+                failed.id(), new JSONRPCError(RESOURCE_NOT_FOUND, error.message(), error.data())))
         : response;
   }
 
