@@ -10,6 +10,8 @@ import dev.hearth.history.History;
 import dev.hearth.plan.ExplainMode;
 import dev.hearth.plan.Explainer;
 import dev.hearth.plan.Explanation;
+import dev.hearth.profile.Profile;
+import dev.hearth.profile.Profiler;
 import dev.hearth.query.Dump;
 import dev.hearth.query.Query;
 import dev.hearth.query.Runner;
@@ -93,6 +95,16 @@ public final class Hearth implements AutoCloseable {
   /** The same for a statement with bound values. Its limit, time-out and tags play no part. */
   public Explanation explain(Query query, ExplainMode mode) {
     return Explainer.explain(runner, query, mode);
+  }
+
+  /** What each column of a table or view holds, found in one scan. It is named as in SQL. */
+  public Profile profile(String table) {
+    return profile(query("SELECT * FROM " + TableName.parse(table).text()));
+  }
+
+  /** The same for a query's result. Its limit, time-out and tags play no part. */
+  public Profile profile(Query query) {
+    return Profiler.profile(runner, query);
   }
 
   /** A builder for a query of one table or view, named as in SQL. */

@@ -12,6 +12,7 @@ public final class Operations {
           CatalogOperation.OPERATION,
           SchemaOperation.OPERATION,
           SessionOperation.OPERATION,
+          ProfileOperation.OPERATION,
           ExplainOperation.OPERATION,
           FormatOperations.PARSE,
           FormatOperations.BUILD);

@@ -1,14 +1,14 @@
 package dev.hearth.plan;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.hearth.error.Failure;
 import dev.hearth.error.InputException;
 import dev.hearth.error.StatementException;
 import dev.hearth.query.Query;
 import dev.hearth.query.Runner;
 import dev.hearth.sql.Statement;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -24,6 +24,7 @@ public final class Explainer {
   private final Statement statement;
   private final Subject subject;
   private final PlanText text;
+  private final Map<ExplainMode, String> answers = new EnumMap<>(ExplainMode.class);
 
   private Explainer(Runner runner, Query query) {
     this.query = query;
@@ -40,9 +41,22 @@ public final class Explainer {
 
   private Explanation explain(ExplainMode mode) {
     requireExplainable(mode);
-    String formatted = ask(ExplainMode.FORMATTED);
+    List<Planned> planned = Planned.parse(printed(ExplainMode.FORMATTED));
+    Run run = mode == ExplainMode.ANALYZE ? Run.of(subject, planned) : null;
     return new Explanation(
-        List.of(), text.plan(mode == ExplainMode.FORMATTED ? formatted : ask(mode)));
+        new Inspection(text, this::isOneInlineRow, run).of(planned),
+        run == null ? text.plan(printed(mode)) : RunText.of(run, text));
+  }
+
+  /** Only the estimates tell how many rows a {@code VALUES} list has. */
+  private boolean isOneInlineRow(Planned scan) {
+    String firstColumn = scan.list("Output").stream().findFirst().orElse("").replaceAll("#.*", "#");
+    List<String> alike =
+        printed(ExplainMode.COST)
+            .lines()
+            .filter(line -> line.contains("LocalRelation") && line.contains("[" + firstColumn))
+            .toList();
+    return !alike.isEmpty() && alike.stream().allMatch(line -> line.matches(".*rowCount=[01]\\)"));
   }
 
   private void requireExplainable(ExplainMode mode) {
@@ -78,13 +92,17 @@ public final class Explainer {
   }
 
   /** What Spark prints in one of its own modes. */
+  private String printed(ExplainMode mode) {
+    return answers.computeIfAbsent(mode, this::ask);
+  }
+
   private String ask(ExplainMode mode) {
     String before = mode == ExplainMode.SIMPLE ? "EXPLAIN " : "EXPLAIN " + mode + " ";
     return subject.run(
         before,
         "",
         explain -> {
-          String printed = explain.list(String.class).stream().collect(joining("\n"));
+          String printed = String.join("\n", explain.list(String.class));
           Optional<Failure> failure = PlanningError.in(printed, explain.statement());
           if (failure.isPresent()) {
             if (statement.isQuery()) {

@@ -7,16 +7,16 @@ package dev.hearth.plan;
  * @param advice what to try
  */
 public record Finding(Kind kind, String message, String advice) {
-  /** What can be found. */
+  /** What can be found, from the likeliest to mean a wrong result. */
   public enum Kind {
-    NO_PARTITION_FILTER,
+    /** Found only by {@link ExplainMode#ANALYZE}. */
+    JOIN_MULTIPLIES_ROWS,
     /** Every row of one side is paired with every row of the other. */
     CARTESIAN_JOIN,
     /** Every pair of rows is tested against a condition. */
     NESTED_LOOP_JOIN,
-    UNPARTITIONED_WINDOW,
-    /** Found only by {@link ExplainMode#ANALYZE}. */
-    JOIN_MULTIPLIES_ROWS
+    NO_PARTITION_FILTER,
+    UNPARTITIONED_WINDOW
   }
 
   @Override

@@ -21,7 +21,7 @@ final class PlanText {
       Pattern.compile(
           ",? \\[(plan_id=|id=#)\\d+]|, ENSURE_REQUIREMENTS| isFinalPlan=false| Batched: \\w+,"
               + "|(?<=\\w)@\\p{XDigit}{6,8}(?=,|$)|org\\.apache\\.spark\\.sql\\.([a-z0-9]+\\.)+"
-              + "| (Data|Partition|Pushed)Filters: \\[],");
+              + "| (Data|Partition|Pushed)Filters: \\[],| \\[codegen id : \\d+]");
   private static final Pattern IDLE_LINE =
       Pattern.compile(
           "(Input|Aggregate Attributes) ?(\\[\\d+])?: .*|Batched: \\w+|Arguments:"

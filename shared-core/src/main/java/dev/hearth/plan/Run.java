@@ -1,0 +1,152 @@
+package dev.hearth.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.hearth.error.Failure;
+import dev.hearth.error.StatementException;
+import dev.hearth.query.Query;
+import dev.hearth.session.OperatorMetrics;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** One run of a query: its operators' measurements, each matched with what was planned. */
+final class Run {
+  // The rows are counted and dropped on the server. Spark moves no filter of this kind past the
+  // COALESCE, and fuses no code across it, so every column, sort and join is really computed.
+  private static final String BEFORE =
+      "SELECT * FROM (SELECT * FROM (SELECT /*+ COALESCE(2147483647) */ * FROM (\n";
+  private static final String AFTER =
+      "\n)) WHERE monotonically_increasing_id() >= 0) WHERE monotonically_increasing_id() < 0";
+
+  /** Operators that adaptive execution, or being inside another query, may add or remove. */
+  private static final Pattern MOVABLE =
+      Pattern.compile(Measured.GLUE + "|Project|Sort|Coalesce|\\w*Exchange|\\w+Limit");
+
+  private final Measured root;
+  private final long rows;
+  private final Duration elapsed;
+  private final List<Measured> operators = new ArrayList<>();
+  private final Map<Measured, Planned> plans = new HashMap<>();
+
+  private Run(Measured whole, List<Planned> planned, Duration elapsed) {
+    this.elapsed = elapsed;
+    Measured top = whole;
+    long counted = 0;
+    // Spark drops the wrapping once it knows that there are no rows.
+    for (String wrapping : List.of("Filter", "Filter", "Coalesce")) {
+      if (top.name().equals(wrapping) && top.children().size() == 1) {
+        counted = Math.max(counted, top.metric("numOutputRows"));
+        top = top.children().get(0);
+      }
+    }
+    this.root = top;
+    this.rows = counted;
+    root.gave(rows);
+    collect(root);
+    planned.stream().findFirst().ifPresent(plan -> match(root, plan));
+    operators.stream().filter(Run::isReused).forEach(this::countReused);
+  }
+
+  static Run of(Subject query, List<Planned> planned) {
+    long start = System.nanoTime();
+    List<OperatorMetrics> metrics = query.run(BEFORE, AFTER, Query::measure);
+    if (metrics.isEmpty()) {
+      throw new StatementException(
+          Failure.of("UNSUPPORTED_BY_SERVER", "The query ran, but the server sent no metrics.")
+              .withAdvice("Use another mode."));
+    }
+    return new Run(Measured.tree(metrics), planned, Duration.ofNanos(System.nanoTime() - start));
+  }
+
+  private void collect(Measured operator) {
+    operators.add(operator);
+    operator.children().forEach(this::collect);
+  }
+
+  /** Metrics name an operator and no more; its keys and conditions are in the plan. */
+  private void match(Measured ran, Planned plan) {
+    if (isReused(ran) || family(ran.name()).equals(family(plan.name()))) {
+      plans.put(ran, plan);
+      for (int i = 0; i < Math.min(ran.children().size(), plan.children().size()); i++) {
+        match(ran.children().get(i), plan.children().get(i));
+      }
+    } else if (isMovable(plan)) {
+      match(ran, plan.children().get(0));
+    } else if (MOVABLE.matcher(ran.name()).matches() && ran.children().size() == 1) {
+      match(ran.children().get(0), plan);
+    }
+  }
+
+  private static String family(String name) {
+    return name.replaceFirst("^(SortMerge|ShuffledHash|BroadcastHash)Join.*", "Join")
+        .replaceFirst("^\\w+Aggregate$", "Aggregate");
+  }
+
+  private static boolean isMovable(Planned plan) {
+    return MOVABLE.matcher(plan.name()).matches() && plan.children().size() == 1;
+  }
+
+  private static boolean isReused(Measured operator) {
+    return operator.name().equals("ReusedExchange");
+  }
+
+  /** A reused exchange has no metrics, but gave the rows of the one that does the same work. */
+  private void countReused(Measured reused) {
+    Optional<String> work = work(reused);
+    List<Long> counts =
+        operators.stream()
+            .filter(other -> other.isExchange() && !isReused(other))
+            .filter(other -> work.isPresent() && work(other).equals(work))
+            .map(Measured::rows)
+            .filter(Objects::nonNull)
+            .distinct()
+            .toList();
+    reused.gave(counts.size() == 1 ? counts.get(0) : null);
+  }
+
+  private Optional<String> work(Measured operator) {
+    return plan(operator)
+        .map(Run::work)
+        .or(() -> operator.children().stream().findFirst().flatMap(this::work));
+  }
+
+  private static String work(Planned plan) {
+    if (isMovable(plan) && !plan.name().endsWith("Limit")) {
+      return work(plan.children().get(0));
+    }
+    String own = plan.source() + plan.detail("Condition") + plan.detail("PartitionFilters");
+    return (own + plan.detail("Arguments") + plan.joinedOn()).replaceAll("#\\d+", "")
+        + plan.children().stream().map(Run::work).collect(joining(",", "(", ")"));
+  }
+
+  Measured root() {
+    return root;
+  }
+
+  /** The rows of the query's result. */
+  long rows() {
+    return rows;
+  }
+
+  Duration elapsed() {
+    return elapsed;
+  }
+
+  List<Measured> operators() {
+    return operators;
+  }
+
+  Optional<Planned> plan(Measured operator) {
+    return Optional.ofNullable(plans.get(operator));
+  }
+
+  Optional<Measured> measured(Planned plan) {
+    return operators.stream().filter(operator -> plan.equals(plans.get(operator))).findFirst();
+  }
+}
