@@ -36,18 +36,53 @@ public final class EngineMain {
     }
     Presence presence = claimed.orElseThrow();
     presence.describe(orders.description());
+    clearScratch(folder);
     Log.install(folder, orders.spark());
     Runtime.getRuntime().addShutdownHook(new Thread(() -> leave(presence)));
     Watch watch = new Watch(folder, presence, idleLimit());
-    new Thread(watch, "hearth-watch").start();
+    Thread watching = new Thread(watch, "hearth-watch");
+    watching.start();
 
-    Home scratch = new Home(Path.of(System.getProperty("java.io.tmpdir")));
-    // An engine that was killed left its shuffle files here.
-    FileUtils.cleanDirectory(scratch.root().toFile());
-    Server server = Server.start(SparkSettings.of(orders, scratch));
-    presence.open(server.port(), Gate.token(), orders.endpoint());
-    watch.serve(server);
-    Log.note("Listening on port " + server.port());
+    try (DataFolder data = DataFolder.claim(orders.data())) {
+      
+      Home scratch = new Home(folder.scratch());
+      Server server = Server.start(SparkSettings.of(orders, data, scratch));
+      presence.open(server.port(), Gate.token(), orders.endpoint());
+      watch.serve(server);
+      Log.note("Listening on port " + server.port());
+      ClassArchive archive = new ClassArchive(orders.archive(), orders.jar(), folder.classList());
+      background(() -> {
+            archive.discardIfRefused();
+            new WarmUp(server, scratch.folder("warm-up")).run();
+            archive.makeIfMissing();
+          });
+      watching.join();
+    }
+  }
+
+  /** Work that only makes the engine faster, so that its failure is only noted. */
+  private interface Chore {
+    void run() throws IOException, InterruptedException;
+  }
+
+  private static void background(Chore chore) {
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                chore.run();
+              } catch (IOException | InterruptedException | RuntimeException e) {
+                Log.note("The warm-up ended early: " + e);
+              }
+            },
+            "hearth-warm-up");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** An engine that was killed left its shuffle files behind. */
+  private static void clearScratch(EngineFolder folder) throws IOException {
+    FileUtils.cleanDirectory(folder.scratch().toFile());
   }
 
   private static Duration idleLimit() {

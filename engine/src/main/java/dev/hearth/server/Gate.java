@@ -44,7 +44,7 @@ public final class Gate implements ServerInterceptor {
     lastCall = System.nanoTime();
   }
 
-  private static String newToken() {
+  static String newToken() {
     byte[] bytes = new byte[32];
     new SecureRandom().nextBytes(bytes);
     return HexFormat.of().formatHex(bytes);

@@ -2,7 +2,10 @@ package dev.hearth.server;
 
 import static scala.jdk.javaapi.CollectionConverters.asJava;
 
+import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.spark.sql.internal.SQLConf;
 import java.util.function.Predicate;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
@@ -20,9 +23,14 @@ final class Server {
     this.spark = spark;
   }
 
-  static Server start(SparkConf conf) {
+  static Server start(SparkConf conf) throws IOException {
+    // Two threads that initialise the same classes can deadlock. So those that both need are
+    // loaded first, and nothing of SQL is touched here until the other thread is done.
+    SQLConf.get();
+    CompletableFuture<Void> language = CompletableFuture.runAsync(WarmUp::loadLanguage);
+    SparkContext context = InternalSecret.startContext(conf);
+    language.join();
     Server server = new Server(SparkSession.builder().config(conf).getOrCreate());
-    SparkContext context = server.spark.sparkContext();
     context.addSparkListener(new Activity());
     context.addSparkListener(new StrayJobs(context));
     context.addSparkListener(server.streams);
@@ -30,9 +38,7 @@ final class Server {
     return server;
   }
 
-  SparkSession spark() {
-    return spark;
-  }
+  
 
   int port() {
     return SparkConnectService$.MODULE$.localPort();
@@ -43,8 +49,11 @@ final class Server {
   }
 
   boolean hasWork() {
-    return streams.anyRunning()
-        || operations().stream().anyMatch(ExecuteHolder::isExecuteThreadRunnerAlive);
+    return streams.anyRunning() || hasOperations();
+  }
+
+  boolean hasOperations() {
+    return operations().stream().anyMatch(ExecuteHolder::isExecuteThreadRunnerAlive);
   }
 
   /** Cancels each operation that has such a tag, and frees the rows that wait for its reader. */

@@ -14,9 +14,9 @@ final class SparkSettings {
 
   private SparkSettings() {}
 
-  static SparkConf of(Orders orders, Home scratch) {
+  static SparkConf of(Orders orders, DataFolder data, Home scratch) {
     Map<String, String> settings = new LinkedHashMap<>();
-    storage(settings, new Home(orders.data()), scratch);
+    storage(settings, data, scratch);
     behaviour(settings);
     speed(settings);
     settings.putAll(orders.spark());
@@ -30,15 +30,17 @@ final class SparkSettings {
     return conf;
   }
 
-  private static void storage(Map<String, String> settings, Home data, Home scratch) {
+  private static void storage(Map<String, String> settings, DataFolder data, Home scratch) {
     // Hive's default URL is relative to this folder, so a hive-site.xml can still name another.
-    System.setProperty("derby.system.home", data.folder("metastore").toString());
-    settings.put("spark.sql.warehouse.dir", data.folder("warehouse").toString());
+    System.setProperty("derby.system.home", data.metastore().toString());
+    settings.put("spark.sql.warehouse.dir", data.warehouse().toString());
     settings.put("spark.sql.catalogImplementation", "hive");
     settings.put("spark.hadoop.hive.exec.scratchdir", scratch.folder("hive").toString());
     settings.put("spark.hadoop.hadoop.tmp.dir", scratch.folder("hadoop").toString());
     settings.put(
         "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog");
+    settings.put("spark.hadoop.fs.file.impl", LocalFiles.class.getName());
+    settings.put("spark.hadoop.fs.AbstractFileSystem.file.impl", LocalFiles.Context.class.getName());
     settings.put("spark.sql.sources.default", "delta");
     settings.put("spark.databricks.delta.properties.defaults.columnMapping.mode", "name");
   }
@@ -47,18 +49,21 @@ final class SparkSettings {
     settings.put("spark.app.name", "Hearth");
     settings.put("spark.scheduler.mode", "FAIR");
     settings.put("spark.connect.progress.reportInterval", "250ms");
-    // A session lasts as long as its engine.
-    settings.put("spark.connect.session.manager.defaultSessionTimeout", "-1");
+    settings.put("spark.connect.session.manager.defaultSessionTimeout", "24h");
+    // Each session would keep a table's list of files, and miss what another session wrote.
+    settings.put("spark.sql.filesourceTableRelationCacheSize", "0");
+    settings.put("spark.sql.hive.filesourcePartitionFileCacheSize", "0");
     // With pruning, a CSV row that does not fit its columns goes unnoticed.
     settings.put("spark.sql.csv.parser.columnPruning.enabled", "false");
     settings.put("spark.sql.legacy.javaCharsets", "true");
   }
 
   private static void speed(Map<String, String> settings) {
-    int cores = Runtime.getRuntime().availableProcessors();
-    settings.put("spark.master", "local[" + cores * 4 + "]");
+    int cores = FairMaster.CORES;
+    settings.put("spark.master", FairMaster.URL);
+    settings.put("spark.locality.wait", "0");
     settings.put("spark.default.parallelism", Integer.toString(cores));
-    settings.put("spark.sql.shuffle.partitions", Integer.toString(Math.max(8, cores * 2)));
+    settings.put("spark.sql.shuffle.partitions", Integer.toString(Math.max(8, cores * 4)));
     settings.put("spark.databricks.delta.snapshotPartitions", "1");
     settings.put("spark.ui.showConsoleProgress", "false");
     // Nothing shows this history, and it would grow for a thousand queries.

@@ -121,6 +121,15 @@ public final class Engine {
     }
   }
 
+  /** Whether the latest engine ended for lack of memory. Ask before starting the next. */
+  public boolean ranOutOfMemory() {
+    try {
+      return process.ranOutOfMemory();
+    } catch (IOException e) {
+      throw failure(folder.path(), e);
+    }
+  }
+
   /** Stops it and waits until it is gone. Returns false if it was not running. */
   public boolean stop() {
     try {

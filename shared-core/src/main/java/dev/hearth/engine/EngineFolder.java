@@ -72,6 +72,16 @@ public record EngineFolder(Path path) {
     return path.resolve("clients");
   }
 
+  /** Its temporary files, which each start clears. */
+  public Path scratch() {
+    return path.resolve("tmp");
+  }
+
+  /** The classes that it has loaded, if it started without a class-data archive. */
+  public Path classList() {
+    return path.resolve("classes.txt");
+  }
+
   /** Where its tables are unless {@code data_dir} says otherwise. */
   public Path data() {
     return path.resolve("data");

@@ -4,6 +4,7 @@ import static dev.hearth.engine.EngineFolder.ALIVE;
 import static dev.hearth.engine.EngineFolder.READY;
 import static dev.hearth.engine.EngineFolder.STOPPING;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.hearth.config.StateFile;
 import dev.hearth.engine.EngineStatus.State;
 import dev.hearth.error.ConnectionException;
@@ -21,7 +22,12 @@ import org.jspecify.annotations.Nullable;
 final class EngineProcess {
   static final long POLL_MILLIS = 15;
 
+  /** How long an engine has to notice a request to stop, and then to be gone. */
+  private static final Duration ANSWER = Duration.ofSeconds(5);
+
   private static final Duration GRACE = Duration.ofSeconds(15);
+
+  private static final String OUT_OF_MEMORY = "Terminating due to java.lang.OutOfMemoryError";
 
   private final EngineFolder folder;
 
@@ -94,15 +100,40 @@ final class EngineProcess {
   }
 
   private boolean awaitExit(String instance) throws IOException, InterruptedException {
-    long deadline = System.nanoTime() + GRACE.toNanos();
+    long asked = System.nanoTime();
+    String requested = "";
     while (holds(ALIVE) && !isReplaced(instance)) {
-      if (System.nanoTime() - deadline > 0) {
+      if (System.nanoTime() - asked > (holds(STOPPING) ? GRACE : ANSWER).toNanos()) {
         return false;
       }
-      Files.writeString(folder.stopRequest(), instance());
+      if (!instance().equals(requested)) {
+        requested = instance();
+        request(requested);
+      }
       Thread.sleep(POLL_MILLIS);
     }
     return true;
+  }
+
+  private void request(String instance) {
+    try {
+      Files.writeString(folder.stopRequest(), instance);
+    } catch (IOException e) {
+      // A full disk must not keep the engine alive.
+      handle().ifPresent(ProcessHandle::destroy);
+    }
+  }
+
+  /** The JVM says so in the log as it exits. */
+  boolean ranOutOfMemory() throws IOException {
+    return log().stream().anyMatch(line -> line.startsWith(OUT_OF_MEMORY));
+  }
+
+  /** The lines of the latest engine's log. */
+  List<String> log() throws IOException {
+    return Files.exists(folder.log())
+        ? new String(Files.readAllBytes(folder.log()), UTF_8).lines().toList()
+        : List.of();
   }
 
   private boolean isReplaced(String instance) {
@@ -115,7 +146,7 @@ final class EngineProcess {
   }
 
   /** The process of the recorded pid, if its command line shows that it is this very engine. */
-  Optional<ProcessHandle> handle() {
+  private Optional<ProcessHandle> handle() {
     List<String> ours = List.of(Launch.MAIN_CLASS, folder.path().toString());
     return Optional.ofNullable(number(StateFile.read(folder.description()), "pid"))
         .flatMap(ProcessHandle::of)

@@ -1,19 +1,15 @@
 package dev.hearth.engine;
 
 import dev.hearth.config.Home;
-import dev.hearth.error.InputException;
+import dev.hearth.format.Memory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The options of the engine's JVM. */
 final class JvmOptions {
-  private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,12})([kmgt]?)b?");
-
   /** The packages that Spark's own launcher opens. */
   private static final List<String> OPENED =
       List.of(
@@ -47,7 +43,7 @@ final class JvmOptions {
             "-Dio.netty.allocator.type=pooled",
             "-Dfile.encoding=UTF-8",
             "-Djava.awt.headless=true",
-            "-Djava.io.tmpdir=" + new Home(folder.path()).folder("tmp"),
+            "-Djava.io.tmpdir=" + new Home(folder.scratch()).folder(),
             "-XX:ErrorFile=" + folder.path().resolve("crash.log"),
             "-XX:+ExitOnOutOfMemoryError",
             "-XX:+UseParallelGC",
@@ -58,7 +54,7 @@ final class JvmOptions {
     options.add(
         Files.exists(archive)
             ? "-XX:SharedArchiveFile=" + archive
-            : "-XX:DumpLoadedClassList=" + folder.path().resolve("classes.txt"));
+            : "-XX:DumpLoadedClassList=" + folder.classList());
     return options;
   }
 
@@ -68,10 +64,8 @@ final class JvmOptions {
     if (memory == null) {
       return "-XX:MaxRAMPercentage=50";
     }
-    Matcher size = SIZE.matcher(memory);
-    if (!size.matches()) {
-      throw new InputException("spark.driver.memory must be a size such as 4g or 512m.");
-    }
-    return "-Xmx" + size.group(1) + (size.group(2).isEmpty() ? "m" : size.group(2));
+    // For this one setting, Spark takes a bare number for mebibytes.
+    Memory size = Memory.parse(memory);
+    return "-Xmx" + (size.suffix().isEmpty() ? size.value() : size.mib()) + "m";
   }
 }

@@ -64,6 +64,7 @@ final class Launch {
       Files.move(folder.log(), folder.olderLog(), StandardCopyOption.REPLACE_EXISTING);
     }
     Home.writePrivate(folder.log(), "");
+    Files.deleteIfExists(folder.classList());
     ProcessBuilder builder =
         new ProcessBuilder(detached(java()))
             .directory(new Home(folder.path()).folder("work").toFile())
@@ -74,6 +75,8 @@ final class Launch {
     environment.putAll(settings.environment());
     WITHHELD.forEach(environment::remove);
     environment.put("SPARK_LOCAL_IP", "127.0.0.1");
+    // Agent clients often pass no locale, and the JVM could then open only files with ASCII names.
+    environment.put("LC_ALL", "C.UTF-8");
     if (connection.configDir() != null) {
       environment.put("SPARK_CONF_DIR", connection.configDir().toString());
     }
@@ -109,6 +112,7 @@ final class Launch {
     orders.put(
         "description:data",
         Objects.requireNonNullElse(connection.dataDir(), folder.data()).toString());
+    orders.put("jar", installation.engineJar().toString());
     orders.put("archive", archive().toString());
     return orders;
   }

@@ -3,7 +3,7 @@ package dev.hearth.engine;
 import static dev.hearth.engine.EngineFolder.ALIVE;
 import static dev.hearth.engine.EngineFolder.ALREADY_RUNNING;
 import static dev.hearth.engine.EngineFolder.FAILURE;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 
 import dev.hearth.config.Settings;
 import dev.hearth.error.ConnectionException;
@@ -58,7 +58,7 @@ record Startup(Settings settings, EngineFolder folder, EngineProcess process, St
   }
 
   private String cause(int status) throws IOException {
-    List<String> lines = new String(Files.readAllBytes(folder.log()), UTF_8).lines().toList();
+    List<String> lines = process.log();
     for (String line : lines) {
       if (line.startsWith(FAILURE)) {
         return line.substring(FAILURE.length());

@@ -1,0 +1,46 @@
+package dev.hearth.server;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.hearth.config.Home;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+
+/** The metastore and the warehouse, which one engine at a time may use. */
+final class DataFolder implements AutoCloseable {
+  private final Home folder;
+  private final FileChannel lock;
+
+  private DataFolder(Home folder, FileChannel lock) {
+    this.folder = folder;
+    this.lock = lock;
+  }
+
+  /** Fails now, where Derby would fail at the first use of a table and not say why. */
+  static DataFolder claim(Path path) throws IOException {
+    Home folder = new Home(path);
+    FileChannel lock = FileChannel.open(folder.folder().resolve("data.lock"), CREATE, WRITE);
+    if (lock.tryLock() == null) {
+      lock.close();
+      throw new IOException(
+          "another engine is using the tables in %s. Stop it (see `hearth engine status --all`), or change data_dir."
+              .formatted(path));
+    }
+    return new DataFolder(folder, lock);
+  }
+
+  Path metastore() {
+    return folder.folder("metastore");
+  }
+
+  Path warehouse() {
+    return folder.folder("warehouse");
+  }
+
+  @Override
+  public void close() throws IOException {
+    lock.close();
+  }
+}
