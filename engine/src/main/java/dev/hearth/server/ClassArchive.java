@@ -3,6 +3,7 @@ package dev.hearth.server;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.channels.FileChannel;
@@ -19,7 +20,7 @@ import java.util.Objects;
  *
  * @param classList where this JVM lists its classes, if it was told to
  */
-record ClassArchive(Path file, Path jar, Path classList) {
+record ClassArchive(Path file,  Path classList) {
 
   /** Deletes an archive that the JVM refused, so that the next engine makes a new one. */
   void discardIfRefused() throws IOException {
@@ -78,7 +79,12 @@ record ClassArchive(Path file, Path jar, Path classList) {
         "-XX:SharedClassListFile=" + classes,
         "-XX:SharedArchiveFile=" + draft,
         "-cp",
-        jar.toString());
+        engineJar());
+  }
+
+  /** The first entry of the class path. An archive fits any class path that starts as its own. */
+  private static String engineJar() {
+    return System.getProperty("java.class.path").split(File.pathSeparator, 2)[0];
   }
 
   private void deleteOlder() throws IOException {

@@ -50,7 +50,7 @@ public final class EngineMain {
       presence.open(server.port(), Gate.token(), orders.endpoint());
       watch.serve(server);
       Log.note("Listening on port " + server.port());
-      ClassArchive archive = new ClassArchive(orders.archive(), orders.jar(), folder.classList());
+      ClassArchive archive = new ClassArchive(orders.archive(),  folder.classList());
       background(() -> {
             archive.discardIfRefused();
             new WarmUp(server, scratch.folder("warm-up")).run();

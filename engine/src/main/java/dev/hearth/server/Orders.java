@@ -45,10 +45,7 @@ final class Orders {
     return Path.of(Objects.requireNonNull(values.get("description:data")));
   }
 
-  /** The engine's own jar. */
-  Path jar() {
-    return Path.of(Objects.requireNonNull(values.get("jar")));
-  }
+  
 
   Path archive() {
     return Path.of(Objects.requireNonNull(values.get("archive")));

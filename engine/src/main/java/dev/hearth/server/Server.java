@@ -30,7 +30,7 @@ final class Server {
     CompletableFuture<Void> language = CompletableFuture.runAsync(WarmUp::loadLanguage);
     SparkContext context = InternalSecret.startContext(conf);
     language.join();
-    Server server = new Server(SparkSession.builder().config(conf).getOrCreate());
+    Server server = new Server(SparkSession.builder().sparkContext(context).getOrCreate());
     context.addSparkListener(new Activity());
     context.addSparkListener(new StrayJobs(context));
     context.addSparkListener(server.streams);
