@@ -33,7 +33,9 @@ final class BindingParser implements ParserInterface {
       return delegate.parsePlan(sql);
     }
     String bound = parameters.bind(new VariableSubstitution().substitute(sql));
-    return isDeltas(bound) ? delegate.parsePlan(bound) : spark.parsePlanWithParameters(sql, context);
+    return isDeltas(bound)
+        ? delegate.parsePlan(bound)
+        : spark.parsePlanWithParameters(sql, context);
   }
 
   private boolean isDeltas(String sql) {

@@ -20,7 +20,7 @@ import java.util.Objects;
  *
  * @param classList where this JVM lists its classes, if it was told to
  */
-record ClassArchive(Path file,  Path classList) {
+record ClassArchive(Path file, Path classList) {
 
   /** Deletes an archive that the JVM refused, so that the next engine makes a new one. */
   void discardIfRefused() throws IOException {

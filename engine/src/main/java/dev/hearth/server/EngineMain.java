@@ -44,14 +44,15 @@ public final class EngineMain {
     watching.start();
 
     try (DataFolder data = DataFolder.claim(orders.data())) {
-      
+
       Home scratch = new Home(folder.scratch());
       Server server = Server.start(SparkSettings.of(orders, data, scratch));
       presence.open(server.port(), Gate.token(), orders.endpoint());
       watch.serve(server);
       Log.note("Listening on port " + server.port());
-      ClassArchive archive = new ClassArchive(orders.archive(),  folder.classList());
-      background(() -> {
+      ClassArchive archive = new ClassArchive(orders.archive(), folder.classList());
+      background(
+          () -> {
             archive.discardIfRefused();
             new WarmUp(server, scratch.folder("warm-up")).run();
             archive.makeIfMissing();

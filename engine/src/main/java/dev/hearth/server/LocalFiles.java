@@ -67,8 +67,8 @@ public final class LocalFiles extends LocalFileSystem {
     public void setPermission(Path path, FsPermission mode) throws IOException {
       String bits =
           mode.getUserAction().SYMBOL + mode.getGroupAction().SYMBOL + mode.getOtherAction().SYMBOL;
-        Files.setPosixFilePermissions(
-            pathToFile(path).toPath(), PosixFilePermissions.fromString(bits));
+      Files.setPosixFilePermissions(
+          pathToFile(path).toPath(), PosixFilePermissions.fromString(bits));
     }
 
     @Override

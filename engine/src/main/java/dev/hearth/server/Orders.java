@@ -45,8 +45,6 @@ final class Orders {
     return Path.of(Objects.requireNonNull(values.get("description:data")));
   }
 
-  
-
   Path archive() {
     return Path.of(Objects.requireNonNull(values.get("archive")));
   }

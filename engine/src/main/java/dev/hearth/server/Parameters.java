@@ -11,7 +11,6 @@ import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-
 import org.apache.spark.sql.catalyst.parser.HybridParameterContext;
 import org.apache.spark.sql.catalyst.parser.NamedParameterContext;
 import org.apache.spark.sql.catalyst.parser.ParameterContext;
@@ -85,6 +84,6 @@ record Parameters(Map<String, Expression> named, List<Expression> positional) {
 
   /** Delta expands variables each time that it parses the text, so a value must not spell one. */
   private static String literal(Expression value) {
- return value.sql().replace("${", "$\\u007B");
+    return value.sql().replace("${", "$\\u007B");
   }
 }

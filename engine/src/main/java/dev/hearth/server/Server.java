@@ -5,7 +5,6 @@ import static scala.jdk.javaapi.CollectionConverters.asJava;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.apache.spark.sql.internal.SQLConf;
 import java.util.function.Predicate;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
@@ -13,6 +12,7 @@ import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.connect.service.ExecuteHolder;
 import org.apache.spark.sql.connect.service.SparkConnectService;
 import org.apache.spark.sql.connect.service.SparkConnectService$;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** Spark and its Connect service. */
 final class Server {
@@ -37,8 +37,6 @@ final class Server {
     SparkConnectService.start(context);
     return server;
   }
-
-  
 
   int port() {
     return SparkConnectService$.MODULE$.localPort();

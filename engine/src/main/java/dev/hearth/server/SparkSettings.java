@@ -10,7 +10,7 @@ import org.apache.spark.SparkConf;
 
 /** The engine's Spark settings: its defaults, the connection's over them, and its guards on top. */
 final class SparkSettings {
-  private static final String LOOPBACK = "127.0.0.1";
+  static final String LOOPBACK = "127.0.0.1";
 
   private SparkSettings() {}
 
@@ -40,7 +40,8 @@ final class SparkSettings {
     settings.put(
         "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog");
     settings.put("spark.hadoop.fs.file.impl", LocalFiles.class.getName());
-    settings.put("spark.hadoop.fs.AbstractFileSystem.file.impl", LocalFiles.Context.class.getName());
+    settings.put(
+        "spark.hadoop.fs.AbstractFileSystem.file.impl", LocalFiles.Context.class.getName());
     settings.put("spark.sql.sources.default", "delta");
     settings.put("spark.databricks.delta.properties.defaults.columnMapping.mode", "name");
   }

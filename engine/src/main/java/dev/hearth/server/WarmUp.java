@@ -1,5 +1,6 @@
 package dev.hearth.server;
 
+import com.google.common.net.InetAddresses;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,18 +16,16 @@ import org.apache.spark.connect.proto.SparkConnectServiceGrpc;
 import org.apache.spark.connect.proto.SparkConnectServiceGrpc.SparkConnectServiceBlockingStub;
 import org.apache.spark.connect.proto.UserContext;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
-
 import org.apache.spark.sql.execution.SparkSqlParser;
 import org.sparkproject.connect.grpc.ManagedChannel;
 import org.sparkproject.connect.grpc.Metadata;
-
 import org.sparkproject.connect.grpc.netty.NettyChannelBuilder;
 import org.sparkproject.connect.grpc.stub.MetadataUtils;
 
 /**
- * Pays the first use of the planner, the metastore and Delta before a caller has to. It goes through
- * the port like any client, in a session of its own, and takes each step only while the engine is
- * quiet.
+ * Pays the first use of the planner, the metastore and Delta before a caller has to. It goes
+ * through the port like any client, in a session of its own, and takes each step only while the
+ * engine is quiet.
  */
 final class WarmUp {
   private static final Duration QUIET = Duration.ofMillis(700);
@@ -44,13 +43,14 @@ final class WarmUp {
   /** What every first query needs and can be loaded while Spark starts. */
   static void loadLanguage() {
     new SparkSqlParser().parsePlan("SELECT a, count(*) FROM t WHERE b = 'c' GROUP BY a LIMIT 1");
-      FunctionRegistry.builtin();
-    
+    FunctionRegistry.builtin();
   }
 
   void run() throws InterruptedException {
     ManagedChannel channel =
-        NettyChannelBuilder.forAddress(new InetSocketAddress("127.0.0.1", server.port()))
+        NettyChannelBuilder.forAddress(
+                new InetSocketAddress(
+                    InetAddresses.forString(SparkSettings.LOOPBACK), server.port()))
             .proxyDetector(address -> null)
             .usePlaintext()
             .build();

@@ -3,8 +3,8 @@ package dev.hearth.engine;
 import static dev.hearth.engine.EngineFolder.ALIVE;
 import static dev.hearth.engine.EngineFolder.READY;
 import static dev.hearth.engine.EngineFolder.STOPPING;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.hearth.config.StateFile;
 import dev.hearth.engine.EngineStatus.State;
 import dev.hearth.error.ConnectionException;

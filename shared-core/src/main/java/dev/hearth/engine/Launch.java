@@ -112,7 +112,7 @@ final class Launch {
     orders.put(
         "description:data",
         Objects.requireNonNullElse(connection.dataDir(), folder.data()).toString());
-    
+
     orders.put("archive", archive().toString());
     return orders;
   }

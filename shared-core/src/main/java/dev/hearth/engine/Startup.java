@@ -4,7 +4,6 @@ import static dev.hearth.engine.EngineFolder.ALIVE;
 import static dev.hearth.engine.EngineFolder.ALREADY_RUNNING;
 import static dev.hearth.engine.EngineFolder.FAILURE;
 
-
 import dev.hearth.config.Settings;
 import dev.hearth.error.ConnectionException;
 import dev.hearth.error.Failure;
@@ -22,15 +21,17 @@ record Startup(Settings settings, EngineFolder folder, EngineProcess process, St
 
   /** What the engine published. */
   Map<String, String> await() throws IOException, InterruptedException {
-    Map<String, String> published;
-    while ((published = process.published()).isEmpty()) {
+    while (true) {
+      Map<String, String> published = process.published();
+      if (!published.isEmpty()) {
+        return published;
+      }
       if (process.holds(ALIVE)) {
         turn.pause();
       } else {
         launch();
       }
     }
-    return published;
   }
 
   private void launch() throws IOException, InterruptedException {

@@ -57,7 +57,8 @@ class EngineFaultsTest {
     own.configure("config: {spark.driver.memory: 512m}");
     try (Hearth hearth = Hearth.open(own.options())) {
       assertThatThrownBy(
-              () -> hearth.query("SELECT hash(repeat(string(id), 1000000000)) FROM range(1)").list())
+              () ->
+                  hearth.query("SELECT hash(repeat(string(id), 1000000000)) FROM range(1)").list())
           .isInstanceOf(HearthException.class);
       assertThat(own.engine().ranOutOfMemory()).isTrue();
 

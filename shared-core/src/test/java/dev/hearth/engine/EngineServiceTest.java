@@ -80,7 +80,8 @@ class EngineServiceTest {
     assertThat(hearth.query("SELECT `my col` FROM " + table).one(String.class)).isEqualTo(text);
     assertThat(hearth.query("DESCRIBE HISTORY " + table + " LIMIT ?").bind(2).list()).hasSize(2);
     try (Stream<Path> files = Files.walk(folder)) {
-      assertThat(files.map(file -> file.getFileName().toString())).noneMatch(n -> n.startsWith("."));
+      assertThat(files.map(file -> file.getFileName().toString()))
+          .noneMatch(n -> n.startsWith("."));
     }
   }
 
