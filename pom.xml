@@ -23,6 +23,7 @@
     <module>mcp-server</module>
     <module>kernel</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

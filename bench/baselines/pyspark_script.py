@@ -1,0 +1,16 @@
+"""What people write today to move data with PySpark.
+
+python pyspark_script.py URL jsonl SQL    the query's rows as JSON Lines
+python pyspark_script.py URL count CSV    a CSV file's rows, read with inferSchema
+"""
+
+import sys
+
+from pyspark.sql import SparkSession
+
+url, job, argument = sys.argv[1:]
+spark = SparkSession.builder.remote(url).getOrCreate()
+if job == "jsonl":
+    spark.sql(argument).toPandas().to_json(sys.stdout, orient="records", lines=True)
+else:
+    print(spark.read.csv(argument, header=True, inferSchema=True).count())

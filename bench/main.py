@@ -1,0 +1,46 @@
+"""Runs groups of races, and prints their table as Markdown."""
+
+import argparse
+import os
+import platform
+
+import bulk
+import queries
+import starting
+from stage import Stage
+from timing import Report
+
+GROUPS = {
+    group.__name__: group
+    for group in (
+        starting.start,
+        queries.local,
+        queries.warm,
+        queries.notebook,
+        queries.java,
+        bulk.export,
+        bulk.csv,
+        queries.tpch,
+    )
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="bench/run",
+        epilog="\n".join(f"{name:10} {group.__doc__}" for name, group in GROUPS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("groups", nargs="*", choices=list(GROUPS), metavar="GROUP")
+    names = parser.parse_args().groups or list(GROUPS)
+    stage = Stage()
+    report = Report()
+    try:
+        for name in names:
+            GROUPS[name](stage, report)
+    finally:
+        stage.hearth("engine", "stop")
+        print(f"{platform.machine()}, {os.cpu_count()} cores\n\n{report.markdown()}")
+
+
+main()

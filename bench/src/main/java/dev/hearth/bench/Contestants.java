@@ -1,0 +1,73 @@
+package dev.hearth.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hearth.Hearth;
+import dev.hearth.config.Options;
+import dev.hearth.result.ArrowBatches;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import org.apache.spark.connect.proto.ExecutePlanResponse;
+import org.apache.spark.connect.proto.Plan;
+import org.apache.spark.sql.connect.SparkSession;
+import org.apache.spark.sql.util.CloseableIterator;
+
+/**
+ * Runs one contestant for each line {@code NAME<tab>ARGUMENT} of standard input, on the shared
+ * session, and answers with the nanoseconds that it took and the rows that it got.
+ */
+public final class Contestants {
+  private final Hearth hearth;
+  private final SparkSession stock;
+
+  private Contestants(Hearth hearth) {
+    this.hearth = hearth;
+    this.stock = (SparkSession) hearth.dataFrames();
+  }
+
+  public static void main(String[] arguments) throws IOException {
+    try (Hearth hearth = Hearth.open(Options.defaults())) {
+      Contestants contestants = new Contestants(hearth);
+      BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+      for (String line = in.readLine(); line != null; line = in.readLine()) {
+        String[] order = line.split("\t", 2);
+        long start = System.nanoTime();
+        long rows = contestants.run(order[0], order[1]);
+        System.out.println((System.nanoTime() - start) + " " + rows);
+      }
+    }
+  }
+
+  private long run(String name, String argument) {
+    return switch (name) {
+      case "floor" -> floor(argument);
+      case "stock" -> stock.sql(argument).collectAsList().size();
+      case "list" -> hearth.query(argument).list().size();
+      case "batches" -> batches(argument);
+      default -> throw new IllegalArgumentException("no contestant is named " + name);
+    };
+  }
+
+  /** A bare {@code ExecutePlan} call under a limit of 101, whose batches are not decoded. */
+  private long floor(String sql) {
+    Plan.Builder plan = Plan.newBuilder();
+    plan.getRootBuilder().getLimitBuilder().setLimit(101).getInputBuilder().getSqlBuilder().setQuery(sql);
+    long rows = 0;
+    CloseableIterator<ExecutePlanResponse> responses = stock.executeInternal(plan.build());
+    while (responses.hasNext()) {
+      rows += responses.next().getArrowBatch().getRowCount();
+    }
+    return rows;
+  }
+
+  private long batches(String sql) {
+    long rows = 0;
+    try (ArrowBatches batches = hearth.query(sql).batches()) {
+      while (batches.hasNext()) {
+        rows += batches.next().getRowCount();
+      }
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,67 @@
+"""Races in alternation, and the table of their results."""
+
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+Side = Callable[[], float]
+
+
+def timed(action: Callable[..., object], *arguments: object) -> Side:
+    """The side whose figure is the seconds that the action takes."""
+
+    def side() -> float:
+        start = time.perf_counter()
+        action(*arguments)
+        return time.perf_counter() - start
+
+    return side
+
+
+def race(sides: list[Side], rounds: int, warm_up: int = 0) -> list[float]:
+    """Each side's median. They take turns, and the one to go first changes each round."""
+    figures: list[list[float]] = [[] for _ in sides]
+    for number in range(warm_up + rounds):
+        for turn in range(len(sides)):
+            index = (number + turn) % len(sides)
+            figure = sides[index]()
+            if number >= warm_up:
+                figures[index].append(figure)
+    return [statistics.median(each) for each in figures]
+
+
+def geometric_means(races: Iterable[list[float]]) -> list[float]:
+    """For each side, the geometric mean of its medians in several races."""
+    return [statistics.geometric_mean(side) for side in zip(*races, strict=True)]
+
+
+def seconds(value: float) -> str:
+    return f"{value:.2f} s" if value >= 1 else f"{value * 1000:.3g} ms"
+
+
+@dataclass
+class Report:
+    lines: list[str] = field(default_factory=list)
+
+    def ratio(
+        self, measure: str, ours: float, rival: str, theirs: float, target: float | None = None
+    ) -> None:
+        ratio = ours / theirs
+        against = f"{rival}: {seconds(theirs)}"
+        self._add(measure, seconds(ours), against, f"{ratio:.3f}", target, ratio <= (target or 0))
+
+    def figure(self, measure: str, ours: str, target: str, met: bool) -> None:
+        self._add(measure, ours, "", "", target, met)
+
+    def _add(
+        self, measure: str, ours: str, rival: str, ratio: str, target: object, met: bool
+    ) -> None:
+        verdict = "" if target is None else f"{target}, {'met' if met else '**missed**'}"
+        self.lines.append(f"| {measure} | {ours} | {rival} | {ratio} | {verdict} |")
+        print(self.lines[-1], file=sys.stderr, flush=True)
+
+    def markdown(self) -> str:
+        head = ["| measure | Hearth | against | ratio | target |", "|---|---|---|---|---|"]
+        return "\n".join(head + self.lines)
