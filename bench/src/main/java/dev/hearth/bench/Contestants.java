@@ -52,7 +52,12 @@ public final class Contestants {
   /** A bare {@code ExecutePlan} call under a limit of 101, whose batches are not decoded. */
   private long floor(String sql) {
     Plan.Builder plan = Plan.newBuilder();
-    plan.getRootBuilder().getLimitBuilder().setLimit(101).getInputBuilder().getSqlBuilder().setQuery(sql);
+    plan.getRootBuilder()
+        .getLimitBuilder()
+        .setLimit(101)
+        .getInputBuilder()
+        .getSqlBuilder()
+        .setQuery(sql);
     long rows = 0;
     CloseableIterator<ExecutePlanResponse> responses = stock.executeInternal(plan.build());
     while (responses.hasNext()) {

@@ -34,10 +34,11 @@ final class ClassArchive {
       """
       [ "$1" = detached ] || ! command -v setsid >/dev/null || exec setsid -f sh -c "$0" "$0" detached "$2" "$3"
       if command -v flock >/dev/null; then exec 9>dump.lock; flock 9; fi
-      [ classes.jsa -nt classes.txt ] || {
-        nice -n 19 "$2" -Xshare:dump -XX:+UseSerialGC -XX:SharedClassListFile=classes.txt \\
-          -XX:SharedArchiveFile=$$.jsa -cp "$3" && mv -f $$.jsa classes.jsa
-      } || rm -f $$.jsa ./*.learned
+      if [ -f classes.jsa ] && cmp -s classes.txt archived.txt; then exit; fi
+      cp classes.txt $$.txt
+      nice -n 19 "$2" -Xshare:dump -XX:+UseSerialGC -XX:SharedClassListFile=$$.txt \\
+        -XX:SharedArchiveFile=$$.jsa -cp "$3" && mv -f $$.jsa classes.jsa && mv -f $$.txt archived.txt ||
+        rm -f $$.jsa $$.txt classes.txt ./*.learned
       """;
 
   private final Path folder;
