@@ -5,6 +5,7 @@ import dev.hearth.error.InputException;
 import dev.hearth.error.StatementException;
 import dev.hearth.query.Query;
 import dev.hearth.query.Runner;
+import dev.hearth.session.Session;
 import dev.hearth.sql.Statement;
 import java.util.EnumMap;
 import java.util.List;
@@ -20,6 +21,7 @@ public final class Explainer {
   /** Spark runs these, or what they hold, while it plans them. */
   private static final Set<String> RUN_WHEN_PLANNED = Set.of("BEGIN", "EXECUTE IMMEDIATE", "CALL");
 
+  private final Runner runner;
   private final Query query;
   private final Statement statement;
   private final Subject subject;
@@ -27,6 +29,7 @@ public final class Explainer {
   private final Map<ExplainMode, String> answers = new EnumMap<>(ExplainMode.class);
 
   private Explainer(Runner runner, Query query) {
+    this.runner = runner;
     this.query = query;
     this.statement = query.statement();
     this.subject = new Subject(runner, query);
@@ -43,9 +46,36 @@ public final class Explainer {
     requireExplainable(mode);
     List<Planned> planned = Planned.parse(printed(ExplainMode.FORMATTED));
     Run run = mode == ExplainMode.ANALYZE ? Run.of(subject, planned) : null;
-    return new Explanation(
-        new Inspection(text, this::isOneInlineRow, run).of(planned),
-        run == null ? text.plan(printed(mode)) : RunText.of(run, text));
+    String plan;
+    if (run != null) {
+      plan = RunText.of(run, text) + (run.lostOperators() ? dropped() : "");
+    } else if (mode == ExplainMode.CODEGEN && planned.stream().anyMatch(Planned::isAdaptive)) {
+      plan = codeOfFixedPlan();
+    } else {
+      plan = text.plan(printed(mode));
+    }
+    return new Explanation(new Inspection(text, this::isOneInlineRow, run).of(planned), plan);
+  }
+
+  private String dropped() {
+    return "\nA part gave no rows, so Spark dropped its operators and their figures. To find it,"
+        + " analyze the scans and joins of this plan one by one.\n"
+        + text.plan(printed(ExplainMode.SIMPLE));
+  }
+
+  /** An adaptive plan has no code until it runs, and the shared session's settings must stay. */
+  private String codeOfFixedPlan() {
+    try (Session copy = runner.session().copy(runner.call())) {
+      copy.set("spark.sql.adaptive.enabled", "false", runner.call());
+      return "The code is for the plan with adaptive execution off.\n"
+          + text.plan(new Explainer(runner.on(copy), query).printed(ExplainMode.CODEGEN));
+    } catch (StatementException e) {
+      if (!e.errorClass().equals("UNSUPPORTED_BY_SERVER")) {
+        throw e;
+      }
+      return "An adaptive plan has no code until it runs. To see it on this server, first run"
+          + " SET spark.sql.adaptive.enabled=false.";
+    }
   }
 
   /** Only the estimates tell how many rows a {@code VALUES} list has. */
@@ -109,9 +139,17 @@ public final class Explainer {
               // Analyzing a wrong query fails with all that Spark and Hearth know of the mistake.
               query.columns();
             }
-            throw new StatementException(failure.get());
+            throw new StatementException(advised(failure.get()));
           }
           return printed;
         });
+  }
+
+  private Failure advised(Failure failure) {
+    return failure.errorClass().equals("UNBOUND_SQL_PARAMETER")
+        ? failure.withAdvice(
+            "Give a value for each marker. If you did, this server binds none under EXPLAIN:"
+                + " write the values into the SQL.")
+        : failure;
   }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** An operator of a physical plan, as {@code EXPLAIN FORMATTED} describes it. */
 final class Planned {
@@ -66,6 +67,15 @@ final class Planned {
 
   String name() {
     return name;
+  }
+
+  boolean isAdaptive() {
+    return name.equals("AdaptiveSparkPlan") || children().stream().anyMatch(Planned::isAdaptive);
+  }
+
+  /** This operator and all below it, parents first. */
+  Stream<Planned> all() {
+    return Stream.concat(Stream.of(this), children().stream().flatMap(Planned::all));
   }
 
   /** The operators that feed this one. What filled a cache does not run again, and is left out. */

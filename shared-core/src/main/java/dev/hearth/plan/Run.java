@@ -61,7 +61,7 @@ final class Run {
           Failure.of("UNSUPPORTED_BY_SERVER", "The query ran, but the server sent no metrics.")
               .withAdvice("Use another mode."));
     }
-    return new Run(Measured.tree(metrics), planned, Duration.ofNanos(System.nanoTime() - start));
+    return new Run(Measured.tree(Parents.restore(metrics, planned)), planned, Duration.ofNanos(System.nanoTime() - start));
   }
 
   private void collect(Measured operator) {
@@ -132,6 +132,11 @@ final class Run {
   /** The rows of the query's result. */
   long rows() {
     return rows;
+  }
+
+  /** Whether adaptive execution replaced a part that it found to be empty. */
+  boolean lostOperators() {
+    return operators.stream().anyMatch(operator -> operator.name().equals("EmptyRelation"));
   }
 
   Duration elapsed() {

@@ -17,13 +17,10 @@ final class RunText {
   static String of(Run run, PlanText text) {
     RunText drawing = new RunText(run, text);
     drawing.draw(run.root(), "", "");
-    boolean emptied =
-        run.operators().stream().anyMatch(operator -> operator.name().equals("EmptyRelation"));
-    return "== Run: %d rows in %dms ==\n".formatted(run.rows(), run.elapsed().toMillis())
+    return "== Run: %d %s in %dms ==\n"
+            .formatted(run.rows(), run.rows() == 1 ? "row" : "rows", run.elapsed().toMillis())
         + drawing.lines
-        + (emptied ? "EmptyRelation: a part gave no rows, and Spark dropped its operators.\n" : "")
-        + "Times are summed over tasks. pipeline= covers an operator and those fused below it, which"
-        + " have no timers of their own.";
+        + "Times are summed over tasks; pipeline= includes the operators fused below.";
   }
 
   private void draw(Measured operator, String first, String rest) {

@@ -65,6 +65,12 @@ public final class Session implements AutoCloseable {
     return new Session(connector, opener, new PrivateLink(link, /* owned= */ true));
   }
 
+  /** A private copy, with the same temp views and settings. It needs Spark 4.1. Close it. */
+  public Session copy(Call call) {
+    Link link = ask(call, "", Copies::of);
+    return new Session(connector, opener, new PrivateLink(link, /* owned= */ true));
+  }
+
   public Settings settings() {
     return connector.settings();
   }

@@ -10,6 +10,7 @@ import dev.hearth.error.AccessDeniedException;
 import dev.hearth.error.InputException;
 import dev.hearth.error.Position;
 import dev.hearth.error.StatementException;
+import dev.hearth.session.OperatorMetrics;
 import dev.hearth.testing.TestSpark;
 import java.nio.file.Path;
 import java.util.List;
@@ -133,6 +134,33 @@ class ExplainTest {
               assertThat(e.position()).contains(Position.at(sql, sql.indexOf(at)));
               assertThat(e.getMessage()).doesNotContain("EXPLAIN", "SQLSTATE", "'Project");
             });
+  }
+
+  @Test
+  void anAdaptivePlanShowsItsCodeAndLeavesTheSessionAsItWas() {
+    spark.execute("CACHE LAZY TABLE kept AS SELECT id FROM range(314159)");
+    String sql = "SELECT id % 2, count(*) FROM kept GROUP BY 1";
+
+    assertThat(spark.explain(sql, ExplainMode.CODEGEN).plan()).contains("processNext");
+    assertThat(spark.explain(sql).plan()).contains("AdaptiveSparkPlan", "In-memory table kept");
+    spark.execute("UNCACHE TABLE kept");
+  }
+
+  @Test
+  void operatorsThatAnOldServerListsWithoutParentsFormTheSameTree() {
+    String sql =
+        "SELECT * FROM range(4) JOIN range(3) USING (id) UNION ALL FROM range(2) UNION ALL SELECT 1";
+    List<OperatorMetrics> told = spark.query(sql).measure();
+    List<OperatorMetrics> orphans =
+        told.stream().map(o -> new OperatorMetrics(o.name(), o.id(), 0, o.metrics())).toList();
+    List<Planned> planned = Planned.parse(spark.query("EXPLAIN FORMATTED " + sql).one(String.class));
+
+    assertThat(shape(Measured.tree(Parents.restore(orphans, planned))))
+        .isEqualTo(shape(Measured.tree(told)));
+  }
+
+  private static String shape(Measured operator) {
+    return operator.name() + operator.children().stream().map(ExplainTest::shape).toList();
   }
 
   @Test
