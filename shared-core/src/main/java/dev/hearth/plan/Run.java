@@ -61,7 +61,10 @@ final class Run {
           Failure.of("UNSUPPORTED_BY_SERVER", "The query ran, but the server sent no metrics.")
               .withAdvice("Use another mode."));
     }
-    return new Run(Measured.tree(Parents.restore(metrics, planned)), planned, Duration.ofNanos(System.nanoTime() - start));
+    return new Run(
+        Measured.tree(Parents.restore(metrics, planned)),
+        planned,
+        Duration.ofNanos(System.nanoTime() - start));
   }
 
   private void collect(Measured operator) {

@@ -53,7 +53,9 @@ final class RunText {
     }
     return switch (name) {
       case "Filter" -> plan.detail("Condition");
-      case "Exchange", "Sort", "Generate", "TakeOrderedAndProject" ->
+      case "TakeOrderedAndProject" ->
+          "limit " + plan.detail("Arguments").replaceFirst("(?s)\\].*", "]");
+      case "Exchange", "Sort", "Generate" ->
           Brackets.items(plan.detail("Arguments")).stream().findFirst().orElse("");
       default -> "";
     };
@@ -75,7 +77,8 @@ final class RunText {
     if (operator.metric("numFiles") > 0) {
       lines.append(" files=").append(operator.metric("numFiles"));
     }
-    size("size", operator.metric("filesSize") + operator.metric("dataSize"));
+    // A broadcast's size is that of its memory pages, which says little of its data.
+    size("size", operator.metric(operator.name().equals("Exchange") ? "dataSize" : "filesSize"));
     size("spilled", operator.metric("spillSize"));
   }
 

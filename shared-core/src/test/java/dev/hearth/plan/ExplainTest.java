@@ -153,7 +153,8 @@ class ExplainTest {
     List<OperatorMetrics> told = spark.query(sql).measure();
     List<OperatorMetrics> orphans =
         told.stream().map(o -> new OperatorMetrics(o.name(), o.id(), 0, o.metrics())).toList();
-    List<Planned> planned = Planned.parse(spark.query("EXPLAIN FORMATTED " + sql).one(String.class));
+    List<Planned> planned =
+        Planned.parse(spark.query("EXPLAIN FORMATTED " + sql).one(String.class));
 
     assertThat(shape(Measured.tree(Parents.restore(orphans, planned))))
         .isEqualTo(shape(Measured.tree(told)));
