@@ -9,11 +9,13 @@ import dev.hearth.mcp.call.CallLimits;
 import dev.hearth.testing.TestSpark;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -58,6 +60,36 @@ class RepliesTest {
     assertThat(client.call("fetch", cursor)).isEqualTo(client.call("fetch", cursor));
     assertThat(client.call("cancel", cursor).get("notes").toString()).contains("already finished");
     assertThat(client.failure("fetch", cursor)).startsWith("[UNKNOWN_CURSOR]");
+  }
+
+  @Test
+  void aHeldResultIsAStatementThatHasEndedWell() {
+    assertThat(client.query("SELECT repeat('held', 200) FROM range(100)").has("cursor")).isTrue();
+    assertThat(client.call("session", Map.of()).toString()).doesNotContain("'held'");
+    assertThat(client.call("session", Map.of("action", "history", "limit", 1)).toString())
+        .contains("'held'", "\"agent\"")
+        .doesNotContain("running", "cancelled");
+  }
+
+  @Test
+  @Tag("slow")
+  void fiveThousandViewsComeInPagesAsRowsAndAsResources() {
+    String create =
+        IntStream.range(0, 5_000)
+            .mapToObj(i -> "CREATE TEMP VIEW one_of_many_" + i + " AS SELECT 1")
+            .collect(joining(";"));
+    assertThat(joined(client.pages("execute", Map.of("sql", create)), "results")).hasSize(5_000);
+    Map<String, Object> all = Map.of("kind", "views", "pattern", "one_of_many", "limit", 10_000);
+    assertThat(joined(client.pages("catalog", all), "rows")).hasSize(5_000);
+
+    JsonNode page = client.result("resources/list", Map.of());
+    List<String> names = new ArrayList<>(page.get("resources").findValuesAsText("name"));
+    while (page.has("nextCursor")) {
+      page = client.result("resources/list", Map.of("cursor", page.get("nextCursor")));
+      assertThat(page.toString().length()).isLessThan(40_000);
+      names.addAll(page.get("resources").findValuesAsText("name"));
+    }
+    assertThat(names).filteredOn(name -> name.startsWith("one_of_many_")).hasSize(5_000);
   }
 
   @Test
