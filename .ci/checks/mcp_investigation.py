@@ -18,7 +18,9 @@ from mcp.client.stdio import stdio_client
 
 HEARTH = str(Path(os.environ.get("HEARTH", "./hearth")).resolve())
 SESSION = ["--session", f"investigation_{uuid.uuid4().hex[:8]}"]
-RUNAWAY = "SELECT sum(hash(a.id, b.id)) FROM range(0, 1000000000000, 1, 1) a CROSS JOIN range(999) b"
+RUNAWAY = (
+    "SELECT sum(hash(a.id, b.id)) FROM range(0, 1000000000000, 1, 1) a CROSS JOIN range(999) b"
+)
 
 
 class Agent:
