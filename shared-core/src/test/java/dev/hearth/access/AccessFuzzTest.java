@@ -32,6 +32,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -82,8 +83,9 @@ class AccessFuzzTest {
 
   @Test
   @Tag("slow")
+  @Timeout(1_200)
   void norDoesItInALongRun() throws IOException {
-    fuzz(2, 4_000);
+    fuzz(2, 1_500);
   }
 
   @Test

@@ -12,11 +12,14 @@ import dev.hearth.testing.TestSpark;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The examples in Spark's own help are the widest set of valid reads at hand. */
@@ -26,6 +29,7 @@ class FunctionExamplesTest {
       Pattern.compile("\\b(reflect|try_reflect|java_method|from_protobuf|to_protobuf)\\(");
 
   private static Hearth owner;
+  private static SparkSession spark;
   private static Path workspace;
   private static AccessPolicy policy;
   private static List<String> examples;
@@ -33,6 +37,7 @@ class FunctionExamplesTest {
   @BeforeAll
   static void collect(@TempDir Path folder) {
     owner = TestSpark.open(folder);
+    spark = owner.dataFrames();
     workspace = folder;
     policy = AccessPolicy.of(AccessLevel.READ, folder, List.of(), folder.resolve("home"), false);
     examples =
@@ -64,14 +69,21 @@ class FunctionExamplesTest {
 
   @Test
   @Tag("slow")
+  @Timeout(1_200)
   void everyExampleThatSparkRunsGivesRowsToAReader() {
     Hearth reader = owner.restrictedTo(policy);
-    assertThat(examples)
-        .filteredOn(sql -> !RUNS_CODE.matcher(sql).find())
-        .filteredOn(
-            sql -> catchThrowable(() -> reader.query(sql).readOnly().limit(100).list()) != null)
-        .filteredOn(FunctionExamplesTest::sparkRuns)
-        .isEmpty();
+    Map<String, Throwable> failures = new ConcurrentHashMap<>();
+    examples.parallelStream()
+        .filter(sql -> !RUNS_CODE.matcher(sql).find())
+        .forEach(
+            sql -> {
+              Throwable thrown =
+                  catchThrowable(() -> reader.query(sql).readOnly().limit(100).list());
+              if (thrown != null && sparkRuns(sql)) {
+                failures.put(sql, thrown);
+              }
+            });
+    assertThat(failures).isEmpty();
   }
 
   private boolean isAllowed(String sql) {
@@ -81,6 +93,6 @@ class FunctionExamplesTest {
   }
 
   private static boolean sparkRuns(String sql) {
-    return catchThrowable(() -> owner.dataFrames().sql(sql).collectAsList()) == null;
+    return catchThrowable(() -> spark.sql(sql).collectAsList()) == null;
   }
 }
