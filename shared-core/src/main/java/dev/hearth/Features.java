@@ -1,5 +1,6 @@
 package dev.hearth;
 
+import dev.hearth.advice.Advisor;
 import dev.hearth.history.Recorder;
 import dev.hearth.query.Step;
 import dev.hearth.session.SessionSetup;
@@ -13,6 +14,7 @@ final class Features {
   static List<Step> steps(String clientName) {
     List<Step> steps = new ArrayList<>();
     steps.add(new Recorder(clientName));
+    steps.add(new Advisor());
     return steps;
   }
 

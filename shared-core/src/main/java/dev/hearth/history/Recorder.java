@@ -26,10 +26,6 @@ public final class Recorder implements Step {
 
   @Override
   public Ending started(Statement statement, String tag, Runner runner) {
-    return started(statement.text(), tag, runner);
-  }
-
-  Ending started(String what, String tag, Runner runner) {
     try {
       Settings settings = runner.session().settings();
       Journal known = journal;
@@ -42,7 +38,7 @@ public final class Recorder implements Step {
               ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()),
               settings.sessionName(),
               client,
-              Secrets.excerpt(what, MAX_SQL)));
+              Secrets.excerpt(statement.text(), MAX_SQL)));
       // Only the error's class is kept: its message may quote a secret without its name.
       return (rows, failure) ->
           end(

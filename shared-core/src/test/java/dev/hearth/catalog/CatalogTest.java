@@ -107,10 +107,14 @@ class CatalogTest {
 
   @Test
   void aSchemaDescribesDeltaTablesAndViews() {
-    Schema stock = catalog.schema("stock");
+    Schema stock = agent.catalog().schema("stock");
     assertThat(stock.columns().get(0).nullable()).isFalse();
     assertThat(stock.details().format()).isEqualTo("delta");
     assertThat(stock.details().partitionedBy()).containsExactly("site");
+    assertThat(stock.details().files()).isZero();
+    assertThat(catalog.schema("delta.`" + stock.details().location() + "`").details())
+        .extracting(Schema.Details::kind, Schema.Details::partitionedBy)
+        .containsExactly("file", List.of("site"));
     assertThat(catalog.schema("recent").details().definition()).isEqualTo("SELECT id FROM orders");
     assertThat(catalog.schema("scratch").details().kind()).isEqualTo("temp view");
   }
