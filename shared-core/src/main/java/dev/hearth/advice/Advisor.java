@@ -1,16 +1,16 @@
 package dev.hearth.advice;
 
-import dev.hearth.error.Secrets;
-import dev.hearth.session.Call;
-import dev.hearth.result.Column;
-import java.time.Duration;
 import dev.hearth.error.Failure;
-import java.util.function.Function;
-import dev.hearth.error.HearthException;
-import java.util.List;
+import dev.hearth.error.Secrets;
 import dev.hearth.query.Runner;
-import dev.hearth.sql.Statement;
 import dev.hearth.query.Step;
+import dev.hearth.result.Column;
+import dev.hearth.session.Call;
+import dev.hearth.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+
 /** Adds what to try to a statement's error, and notes to one that ran but likely has a slip. */
 public final class Advisor implements Step {
   private static final Duration PATIENCE = Duration.ofSeconds(10);

@@ -3,6 +3,7 @@ package dev.hearth.advice;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+
 /** Date patterns as other databases and {@code strftime} spell them. */
 final class DatePatterns {
   static final String SPELLING =
@@ -17,7 +18,9 @@ final class DatePatterns {
 
   private static final List<Slip> SLIPS =
       List.of(
-          new Slip("%[a-zA-Z].*%[a-zA-Z]|^%[a-zA-Z]$", "% has no meaning in a date pattern. " + SPELLING),
+          new Slip(
+              "%[a-zA-Z].*%[a-zA-Z]|^%[a-zA-Z]$",
+              "% has no meaning in a date pattern. " + SPELLING),
           new Slip(
               "^[^MHhKks]*(y\\W?m|m\\W?d|d\\W?m|m\\W?y)|^[^M]*(y\\W?mm\\W?d|d\\W?mm\\W?y|mm\\W?dd\\W?y)",
               "In a date pattern mm is minutes. The month is MM, as in 'yyyy-MM-dd'."),
@@ -27,8 +30,7 @@ final class DatePatterns {
           new Slip(
               "M\\W?DD?(?!D)|(?<!D)DD?\\W?M",
               "In a date pattern DD is the day of the year. The day of the month is dd."),
-          new Slip(
-              "[mM]:S", "In a date pattern SS is a fraction of a second. Seconds are ss."),
+          new Slip("[mM]:S", "In a date pattern SS is a fraction of a second. Seconds are ss."),
           new Slip(
               "^[^aB]*hh[^aB]*$",
               "In a date pattern hh runs from 1 to 12. Write HH for 0 to 23, or add a for AM or PM."));
@@ -42,6 +44,9 @@ final class DatePatterns {
       return Optional.empty();
     }
     String letters = pattern.replaceAll("'[^']*'", " ");
-    return SLIPS.stream().filter(slip -> slip.shape().matcher(letters).find()).map(Slip::note).findFirst();
+    return SLIPS.stream()
+        .filter(slip -> slip.shape().matcher(letters).find())
+        .map(Slip::note)
+        .findFirst();
   }
 }

@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+
 /** Other databases' functions and types, each with what Spark has in its place. */
 final class ForeignNames {
   /** Text is s, numbers are x, y and n, a date is d, a timestamp ts, an array a, and JSON j. */
@@ -141,7 +142,8 @@ final class ForeignNames {
     Map<String, String> table = new HashMap<>();
     text.lines()
         .map(line -> line.split(": ", 2))
-        .forEach(pair -> Stream.of(pair[0].split(" ", -1)).forEach(name -> table.put(name, pair[1])));
+        .forEach(
+            pair -> Stream.of(pair[0].split(" ", -1)).forEach(name -> table.put(name, pair[1])));
     return Map.copyOf(table);
   }
 }

@@ -6,8 +6,8 @@ import dev.hearth.format.Identifier;
 import dev.hearth.format.Literal;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import dev.hearth.sql.Statement;
 import java.util.stream.Stream;
+
 /** Spark's spelling for what other dialects of SQL write differently. */
 final class Habits {
   static final String FILE =

@@ -1,32 +1,36 @@
 package dev.hearth.advice;
 
-import dev.hearth.sql.SqlToken;
-import java.util.ArrayList;
 import dev.hearth.catalog.Catalog;
-import java.util.stream.Collectors;
 import dev.hearth.catalog.DataFile;
-import dev.hearth.error.Failure;
-import java.util.function.Function;
-import dev.hearth.format.Identifier;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.hearth.error.Position;
-import dev.hearth.format.QualifiedIdentifier;
 import dev.hearth.catalog.Relation;
-import dev.hearth.query.Runner;
-import org.apache.spark.sql.catalyst.parser.SqlBaseParser;
-import dev.hearth.sql.Statement;
+import dev.hearth.error.Failure;
+import dev.hearth.error.Position;
 import dev.hearth.error.StatementException;
+import dev.hearth.format.Identifier;
+import dev.hearth.format.QualifiedIdentifier;
+import dev.hearth.query.Runner;
+import dev.hearth.sql.SqlToken;
+import dev.hearth.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.parser.SqlBaseParser;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.NamedExpressionContext;
 
-/** What was meant by the name of a table, database, column, function or keyword that does not exist. */
+/**
+ * What was meant by the name of a table, database, column, function or keyword that does not exist.
+ */
 final class NearNames {
   private static final int MAX_DATABASES = 10;
   private static final List<String> CLAUSES =
-      List.of("SELECT FROM WHERE GROUP ORDER HAVING LIMIT JOIN UNION DISTINCT BETWEEN INSERT UPDATE DELETE CREATE DESCRIBE".split(" ", -1));
+      List.of(
+          "SELECT FROM WHERE GROUP ORDER HAVING LIMIT JOIN UNION DISTINCT BETWEEN INSERT UPDATE DELETE CREATE DESCRIBE"
+              .split(" ", -1));
 
   /** Old servers send no parameters, but every version's message starts with the wrong name. */
   private static final Pattern NAME = Pattern.compile("`(?:[^`]|``)++`(?:\\.`(?:[^`]|``)++`)*+");
@@ -48,18 +52,20 @@ final class NearNames {
     this.runner = runner;
     this.catalog = new Catalog(runner);
     this.mentioned =
-        failure.errorClass().startsWith("PARSE") ? List.of() :
-        NAME.matcher(failure.message())
-            .results()
-            .map(name -> QualifiedIdentifier.parse(name.group()).parts())
-            .toList();
+        failure.errorClass().startsWith("PARSE")
+            ? List.of()
+            : NAME.matcher(failure.message())
+                .results()
+                .map(name -> QualifiedIdentifier.parse(name.group()).parts())
+                .toList();
   }
 
   /** The failure without the general hints that Spark gives with every wrong name. */
   static Failure brief(Failure failure) {
     Matcher hints = BOILERPLATE.matcher(failure.message());
     return hints.find()
-        ? failure.withMessage(failure.message().substring(0, hints.start()).replaceFirst("\\.$", "") + ".")
+        ? failure.withMessage(
+            failure.message().substring(0, hints.start()).replaceFirst("\\.$", "") + ".")
         : failure;
   }
 
@@ -90,7 +96,9 @@ final class NearNames {
     boolean plainName =
         word.length() > 3 && SqlToken.list(word).get(0).kind() == SqlToken.Kind.NAME;
     return Spelling.nearest(word, plainName ? CLAUSES : List.<String>of(), each -> each).stream()
-        .filter(each -> Math.abs(each.length() - word.length()) <= 1 && !word.equalsIgnoreCase(each + "s"))
+        .filter(
+            each ->
+                Math.abs(each.length() - word.length()) <= 1 && !word.equalsIgnoreCase(each + "s"))
         .findFirst()
         .map(each -> "Did you mean " + each + " for " + word + "?");
   }
@@ -98,7 +106,8 @@ final class NearNames {
   private String table(List<String> wrong) {
     String dotted = String.join(".", wrong);
     if (wrong.size() > 1 && DataFile.formatOf(dotted).isPresent()) {
-      return offer(Spelling.nearest(dotted, catalog.files(), NearNames::fileName), DataFile::sqlName)
+      return offer(
+              Spelling.nearest(dotted, catalog.files(), NearNames::fileName), DataFile::sqlName)
           .orElse(Habits.FILE);
     }
     String name = last(wrong);
@@ -121,7 +130,8 @@ final class NearNames {
         .or(
             () ->
                 offer(
-                    Spelling.nearest(name, catalog.files(), file -> fileName(file).replaceFirst("\\..*", "")),
+                    Spelling.nearest(
+                        name, catalog.files(), file -> fileName(file).replaceFirst("\\..*", "")),
                     DataFile::sqlName))
         .orElse("catalog lists the tables, views and data files, and finds them by a pattern.");
   }
@@ -189,7 +199,8 @@ final class NearNames {
   private static <T> Optional<String> offer(List<T> near, Function<T, String> sql) {
     return near.isEmpty()
         ? Optional.empty()
-        : Optional.of(near.stream().map(sql).collect(Collectors.joining(" or ", "Did you mean ", "?")));
+        : Optional.of(
+            near.stream().map(sql).collect(Collectors.joining(" or ", "Did you mean ", "?")));
   }
 
   private static String fileName(DataFile file) {

@@ -1,15 +1,16 @@
 package dev.hearth.advice;
 
-import dev.hearth.error.Secrets;
-import java.util.stream.Collectors;
 import dev.hearth.error.Failure;
+import dev.hearth.error.Position;
+import dev.hearth.error.Secrets;
+import dev.hearth.sql.SqlToken;
+import dev.hearth.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.hearth.error.Position;
-import dev.hearth.sql.SqlToken;
-import dev.hearth.sql.Statement;
+import java.util.stream.Collectors;
+
 /**
  * The words around an error, in a form that is easy to match: in upper case, one space apart,
  * without comments, and with {@code 0} for any number, {@code ''} or {@code ""} for any string, and

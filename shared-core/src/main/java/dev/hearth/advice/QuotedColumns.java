@@ -1,23 +1,23 @@
 package dev.hearth.advice;
 
+import dev.hearth.format.Identifier;
+import dev.hearth.query.Runner;
+import dev.hearth.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
-import dev.hearth.format.Identifier;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.hearth.query.Runner;
 import java.util.Set;
-import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
-import dev.hearth.sql.Statement;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTree;
+import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.AggregationClauseContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.ArithmeticBinaryContext;
-import org.apache.spark.sql.catalyst.parser.SqlBaseParser.CastContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.CastByColonContext;
+import org.apache.spark.sql.catalyst.parser.SqlBaseParser.CastContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.ColumnReferenceContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.ComparisonContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.FunctionCallContext;
@@ -48,10 +48,13 @@ final class QuotedColumns {
       return Optional.empty();
     }
     Set<String> unquoted = new HashSet<>();
-    statement.nodes(ColumnReferenceContext.class).forEach(each -> unquoted.add(key(each.getText())));
+    statement
+        .nodes(ColumnReferenceContext.class)
+        .forEach(each -> unquoted.add(key(each.getText())));
     List<String> suspects =
         statement.nodes(StringLiteralContext.class).stream()
-            .filter(literal -> literal.getText().startsWith("\"") && standsForColumn(literal, unquoted))
+            .filter(
+                literal -> literal.getText().startsWith("\"") && standsForColumn(literal, unquoted))
             .flatMap(literal -> Slips.string(literal).stream())
             .filter(name -> name.length() <= MAX_NAME)
             .toList();
@@ -136,7 +139,8 @@ final class QuotedColumns {
 
   private static boolean quotesNames(Runner runner) {
     return Stream.of("spark.sql.ansi.doubleQuotedIdentifiers", "spark.sql.ansi.enabled")
-        .allMatch(key -> runner.session().get(key, runner.call()).orElse("").equalsIgnoreCase("true"));
+        .allMatch(
+            key -> runner.session().get(key, runner.call()).orElse("").equalsIgnoreCase("true"));
   }
 
   private static String key(String name) {

@@ -1,19 +1,19 @@
 package dev.hearth.advice;
 
 import dev.hearth.error.Failure;
-import java.util.LinkedHashSet;
-import java.util.List;
 import dev.hearth.format.Literal;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.hearth.query.Runner;
-import java.util.Set;
-import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 import dev.hearth.sql.Statement;
 import dev.hearth.sql.Trees;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.antlr.v4.runtime.tree.ParseTree;
+import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.ArithmeticBinaryContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.ComparisonContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.FunctionCallContext;
@@ -30,7 +30,8 @@ final class Slips {
           "date_format|from_unixtime|(to_)?unix_timestamp|to_(var)?char"
               + "|(try_)?to_(date|time|timestamp(_[nl]tz)?)");
   private static final Pattern REGULAR =
-      Pattern.compile("split|rlike|regexp(_(count|extract|extract_all|instr|like|replace|substr))?");
+      Pattern.compile(
+          "split|rlike|regexp(_(count|extract|extract_all|instr|like|replace|substr))?");
   private static final Pattern DATE_UNITS =
       Pattern.compile("(?i)year|yyyy|yy|quarter|month|mm|mon|week");
   private static final Pattern TIME_UNITS =
@@ -50,7 +51,9 @@ final class Slips {
     statement.nodes(SimpleCaseContext.class).forEach(slips::simpleCase);
     statement.nodes(PredicateContext.class).forEach(slips::predicate);
     statement.nodes(FunctionCallContext.class).forEach(slips::call);
-    statement.nodes(ArithmeticBinaryContext.class).forEach(each -> slips.arithmetic(each, statement));
+    statement
+        .nodes(ArithmeticBinaryContext.class)
+        .forEach(each -> slips.arithmetic(each, statement));
     QuotedColumns.note(statement, runner).ifPresent(slips.notes::add);
     return slips.notes.stream().limit(MAX_NOTES).toList();
   }

@@ -2,12 +2,12 @@ package dev.hearth.advice;
 
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.function.Function;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** Picks the names that a wrong one was most likely meant to be. */

@@ -1,6 +1,7 @@
 package dev.hearth.advice;
 
 import java.util.List;
+
 /** The one look that every statement gets. Only one that it picks out is searched for slips. */
 final class Suspect {
   private static final int MAX_LENGTH = 100_000;

@@ -26,6 +26,8 @@ public final class Search {
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
   /**
+   * One thing that was found.
+   *
    * @param name what follows {@code FROM} to query it
    * @param kind {@code table}, {@code view}, {@code temp view} or {@code file}
    * @param match the columns or the comment that matched; null if the name did

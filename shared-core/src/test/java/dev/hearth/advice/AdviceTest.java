@@ -1,23 +1,24 @@
 package dev.hearth.advice;
 
-import dev.hearth.access.AccessLevel;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import dev.hearth.Hearth;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.hearth.error.StatementException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.hearth.testing.TestSpark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import org.assertj.core.api.SoftAssertions;
+
+import dev.hearth.Hearth;
+import dev.hearth.access.AccessLevel;
+import dev.hearth.error.StatementException;
+import dev.hearth.testing.TestSpark;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.types.DataType;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class AdviceTest {
   @TempDir static Path folder;
@@ -48,7 +49,10 @@ class AdviceTest {
           for (String[] pair : cases.lines().map(line -> line.split(" => ", 2)).toList()) {
             StatementException error =
                 catchThrowableOfType(StatementException.class, () -> client.execute(pair[0]));
-            softly.assertThat(error == null ? "no error" : String.valueOf(error.failure().advice())).as(pair[0]).contains(pair[1]);
+            softly
+                .assertThat(error == null ? "no error" : String.valueOf(error.failure().advice()))
+                .as(pair[0])
+                .contains(pair[1]);
           }
         });
   }
@@ -177,7 +181,10 @@ class AdviceTest {
             "INSERT INTO t t t",
             "SELECT qqqzzz FROM t",
             "SELECT 1 / 0")) {
-      assertThat(catchThrowableOfType(StatementException.class, () -> hearth.execute(sql)).failure().advice())
+      assertThat(
+              catchThrowableOfType(StatementException.class, () -> hearth.execute(sql))
+                  .failure()
+                  .advice())
           .as(sql)
           .isNull();
     }
@@ -195,7 +202,9 @@ class AdviceTest {
     assertThat(hearth.query(offered).columns()).hasSize(1);
     ForeignNames.TYPES.forEach(
         (foreign, own) -> {
-          assertThatThrownBy(() -> DataType.fromDDL(foreign)).as(foreign).hasMessageContaining("UNSUPPORTED_DATATYPE");
+          assertThatThrownBy(() -> DataType.fromDDL(foreign))
+              .as(foreign)
+              .hasMessageContaining("UNSUPPORTED_DATATYPE");
           assertThat(DataType.fromDDL(own).sql()).isEqualTo(own);
         });
   }
@@ -232,7 +241,13 @@ class AdviceTest {
     """
         .lines()
         .map(line -> line.split(" => ", 2))
-        .forEach(pair -> assertThat(notes(pair[0])).as(pair[0]).singleElement().asString().contains(pair[1]));
+        .forEach(
+            pair ->
+                assertThat(notes(pair[0]))
+                    .as(pair[0])
+                    .singleElement()
+                    .asString()
+                    .contains(pair[1]));
   }
 
   @Test

@@ -1,17 +1,19 @@
 package dev.hearth.catalog;
 
-import java.util.stream.Collectors;
-import dev.hearth.Hearth;
-import java.util.stream.IntStream;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.hearth.testing.TestSpark;
-import dev.hearth.testing.Tool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hearth.Hearth;
+import dev.hearth.testing.TestSpark;
+import dev.hearth.testing.Tool;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class LargeCatalogTest {
   @TempDir Path folder;
 
