@@ -1,0 +1,161 @@
+package dev.hearth.operation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hearth.Hearth;
+import dev.hearth.access.AccessLevel;
+import dev.hearth.error.InputException;
+import dev.hearth.error.Secrets;
+import dev.hearth.query.Query;
+import dev.hearth.result.ColumnType;
+import dev.hearth.result.Json;
+import dev.hearth.result.ValueJson;
+import dev.hearth.rules.Diagnostic;
+import dev.hearth.rules.Outcome;
+import dev.hearth.rules.RuleFormat;
+import dev.hearth.rules.RulePack;
+import dev.hearth.rules.Simulation;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code rules}: validates a pack, tries it on facts, or applies it to a table. */
+final class RulesOperation {
+  enum Action {
+    VALIDATE,
+    SIMULATE,
+    APPLY
+  }
+
+  record Arguments(
+      @Argument(value = "", positional = true) Action action,
+      @Argument(
+              value = "rule NAME salience 1 when $t : T( $t.x > 1 ) then result.y = 2; end",
+              body = true)
+          @Nullable String drl,
+      @Argument("Or a file") @Nullable String path,
+      @Argument("To simulate") @Nullable List<Map<String, @Nullable Object>> facts,
+      @Argument("Input; else types only") @Nullable String table,
+      @Argument("Or a query") @Nullable String sql,
+      @Argument("To create") @Nullable String view,
+      @Argument("") @Nullable RuleFormat format,
+      @Argument("") @Nullable String idField,
+      @Argument("Agenda groups") @Nullable List<String> groups) {}
+
+  record Validation(boolean ok, List<Diagnostic> diagnostics, int rules, String sha256) {}
+
+  record Result(
+      boolean fired,
+      List<String> firedRules,
+      Object action,
+      List<String> reasonCodes,
+      List<Simulation.Miss> notFired) {}
+
+  static final Operation<Arguments> OPERATION =
+      new Operation<>(
+          "rules",
+          "Check DRL rules, try them on facts, or apply them as a temp view.",
+          Arguments.class,
+          AccessLevel.READ,
+          Operation.Impact.CHANGES_SESSION,
+          RulesOperation::run);
+
+  private RulesOperation() {}
+
+  private static Reply run(Hearth hearth, Arguments arguments) {
+    RulePack pack = pack(hearth, arguments);
+    Query source = source(hearth, arguments);
+    RuleFormat format = arguments.format() == null ? RuleFormat.WIDE : arguments.format();
+    return new Reply.Fields(
+        switch (arguments.action()) {
+          case VALIDATE -> {
+            List<Diagnostic> found = pack.validate(source == null ? null : source.columns(), format);
+            boolean ok = found.stream().noneMatch(Diagnostic::blocks);
+            yield new Validation(ok, found, pack.ruleNames().size(), pack.sha256());
+          }
+          case SIMULATE -> Map.of("results", simulate(hearth, pack, arguments.facts(), source));
+          case APPLY -> {
+            if (source == null || arguments.view() == null) {
+              throw new InputException("apply needs table or sql, and the view to create.");
+            }
+            String id = arguments.idField() == null ? "id" : arguments.idField();
+            yield hearth.rules().apply(pack, source, arguments.view(), format, id);
+          }
+        });
+  }
+
+  private static RulePack pack(Hearth hearth, Arguments arguments) {
+    List<String> groups = arguments.groups() == null ? List.of() : arguments.groups();
+    if (arguments.drl() != null && arguments.path() == null) {
+      return RulePack.parse(arguments.drl()).onlyGroups(groups);
+    }
+    if (arguments.path() != null && arguments.drl() == null) {
+      return hearth.rules().read(arguments.path()).onlyGroups(groups);
+    }
+    throw new InputException("rules needs either drl or path.");
+  }
+
+  private static @Nullable Query source(Hearth hearth, Arguments arguments) {
+    if (arguments.table() == null) {
+      return arguments.sql() == null ? null : hearth.query(arguments.sql());
+    }
+    if (arguments.sql() != null) {
+      throw new InputException("rules takes table or sql, not both.");
+    }
+    return hearth.rules().table(arguments.table());
+  }
+
+  private static List<Result> simulate(
+      Hearth hearth, RulePack pack, @Nullable List<?> facts, @Nullable Query source) {
+    if (facts == null) {
+      throw new InputException("simulate needs facts: an array of JSON objects.");
+    }
+    List<Simulation> results =
+        source == null ? pack.simulate(facts) : pack.simulate(facts, source.columns());
+    List<String> missing = facts.isEmpty() ? List.of() : pack.fieldsMissingFrom(facts);
+    if (!missing.isEmpty()) {
+      String names = Secrets.excerpt(String.join(", ", missing), 300);
+      hearth.runner().call().note("No fact has these fields, so they were null: " + names);
+    }
+    return results.stream().map(RulesOperation::result).toList();
+  }
+
+  private static Result result(Simulation simulation) {
+    Outcome outcome = simulation.outcome();
+    return new Result(
+        outcome.fired(),
+        outcome.firedRules(),
+        requireNonNull(exact(outcome.action())),
+        outcome.reasonCodes(),
+        simulation.notFired());
+  }
+
+  /** A value as a query's reply would show it. */
+  private static @Nullable Object exact(@Nullable Object value) {
+    if (value instanceof List<?> items) {
+      return items.stream().map(RulesOperation::exact).toList();
+    } else if (value instanceof Map<?, ?> fields) {
+      Map<String, @Nullable Object> shown = new LinkedHashMap<>();
+      fields.forEach((name, field) -> shown.put(String.valueOf(name), exact(field)));
+      return shown;
+    } else if (value instanceof BigDecimal decimal) {
+      return decimal.toPlainString();
+    } else if (value instanceof Long) {
+      return asJson(ColumnType.Kind.BIGINT, value);
+    } else if (value instanceof Instant time) {
+      return asJson(ColumnType.Kind.TIMESTAMP, time.atOffset(ZoneOffset.UTC));
+    } else if (value instanceof LocalDateTime) {
+      return asJson(ColumnType.Kind.TIMESTAMP_NTZ, value);
+    }
+    return value instanceof Double ? asJson(ColumnType.Kind.DOUBLE, value) : value;
+  }
+
+  private static @Nullable Object asJson(ColumnType.Kind kind, Object value) {
+    return Json.parse(Json.text(json -> ValueJson.write(json, ColumnType.of(kind), value)), "A result");
+  }
+}

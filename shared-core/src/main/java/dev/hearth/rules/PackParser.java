@@ -1,0 +1,207 @@
+package dev.hearth.rules;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.hearth.rules.Expression.Call;
+import dev.hearth.rules.Expression.Constant;
+import dev.hearth.rules.Rule.Assignment;
+import dev.hearth.rules.grammar.DrlLexer;
+import dev.hearth.rules.grammar.DrlParser;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.antlr.v4.runtime.BaseErrorListener;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ListTokenSource;
+import org.antlr.v4.runtime.Parser;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Recognizer;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a pack's text into rules, and reports what is wrong with it whatever the table. */
+final class PackParser {
+  private static final Set<Integer> BEFORE_A_NAME =
+      Set.of(DrlLexer.DOT, DrlLexer.MINUS, DrlLexer.RULE);
+
+  private final Diagnostics diagnostics;
+  private final Regex.Trials trials = new Regex.Trials();
+
+  private PackParser(Diagnostics diagnostics) {
+    this.diagnostics = diagnostics;
+  }
+
+  /** The rules that could be read, as declared. */
+  static List<Rule> parse(String text, Diagnostics diagnostics) {
+    PackParser parser = new PackParser(diagnostics);
+    List<List<Token>> pieces = cut(text);
+    if (pieces.isEmpty()) {
+      diagnostics.error(new Span(0, 0), "There is no rule. Write: rule NAME when ... then ... end");
+    }
+    List<Rule> rules = new ArrayList<>();
+    pieces.forEach(tokens -> parser.read(tokens).ifPresent(rules::add));
+    return rules;
+  }
+
+  private static List<List<Token>> cut(String text) {
+    List<List<Token>> pieces = new ArrayList<>();
+    DrlLexer lexer = new DrlLexer(CharStreams.fromString(text));
+    int previous = Token.EOF;
+    for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
+      if (pieces.isEmpty()
+          || (token.getType() == DrlLexer.RULE && !BEFORE_A_NAME.contains(previous))) {
+        if (pieces.size() == Limits.RULES) {
+          throw Limits.exceeded("The pack", Limits.RULES, "rules", "Split it into several.");
+        }
+        pieces.add(new ArrayList<>());
+      }
+      pieces.get(pieces.size() - 1).add(token);
+      previous = token.getType();
+    }
+    return pieces;
+  }
+
+  private Optional<Rule> read(List<Token> tokens) {
+    if (!isReadable(tokens)) {
+      return Optional.empty();
+    }
+    DrlParser parser = new DrlParser(new CommonTokenStream(new ListTokenSource(tokens)));
+    parser.removeErrorListeners();
+    parser.addErrorListener(new SyntaxErrors());
+    DrlParser.DeclarationContext tree = parser.declaration();
+    return parser.getNumberOfSyntaxErrors() > 0 ? Optional.empty() : Optional.of(rule(tree));
+  }
+
+  /** Reports the faults after which the parser would only add confusion, or overflow its stack. */
+  private boolean isReadable(List<Token> tokens) {
+    boolean readable = true;
+    int depth = 0;
+    for (Token token : tokens) {
+      if (token.getType() == DrlLexer.OPEN_STRING || token.getType() == DrlLexer.OPEN_COMMENT) {
+        String what = token.getType() == DrlLexer.OPEN_STRING ? "string" : "comment";
+        diagnostics.error(Span.of(token), "This " + what + " is never closed.");
+        readable = false;
+      }
+      switch (token.getText()) {
+        case "(", "[" -> depth++;
+        case ")", "]" -> depth = Math.max(0, depth - 1);
+        default -> {}
+      }
+      if (depth > Limits.DEPTH) {
+        diagnostics.error(Span.of(token), ExpressionReader.TOO_DEEP);
+        return false;
+      }
+    }
+    return readable;
+  }
+
+  private Rule rule(DrlParser.DeclarationContext tree) {
+    String name = Lexemes.label(tree.label(), diagnostics);
+    if (name.isEmpty()) {
+      diagnostics.error(Span.of(tree.label()), "A rule's name cannot be empty.");
+    }
+    List<DrlParser.PatternContext> patterns = tree.pattern();
+    Set<String> bound = new HashSet<>();
+    for (DrlParser.PatternContext pattern : patterns) {
+      String binding = binding(pattern);
+      if (binding != null && !bound.add(binding)) {
+        diagnostics.error(Span.of(pattern), "$" + binding + " is bound twice in this rule.");
+      }
+    }
+    List<Expression> conditions = new ArrayList<>();
+    for (DrlParser.PatternContext pattern : patterns) {
+      if (pattern.expression() != null) {
+        conditions.add(reader(bound, binding(pattern)).read(pattern.expression()));
+      }
+    }
+    Span when = Span.of(patterns.get(0)).through(Span.of(patterns.get(patterns.size() - 1)));
+    ExpressionReader values = reader(bound, patterns.size() == 1 ? binding(patterns.get(0)) : null);
+    return new Rule(
+        name,
+        Span.of(tree.label()),
+        Attributes.read(tree.attribute(), diagnostics),
+        conditions.isEmpty()
+            ? Constant.of(true, when)
+            : new Call(Operator.AND, conditions, Type.BOOLEAN, when),
+        assignments(tree.assignment(), values));
+  }
+
+  private ExpressionReader reader(Set<String> bound, @Nullable String own) {
+    return new ExpressionReader(bound, own, trials, diagnostics);
+  }
+
+  private static @Nullable String binding(DrlParser.PatternContext pattern) {
+    return pattern.BINDING() == null ? null : Lexemes.name(pattern.start);
+  }
+
+  private List<Assignment> assignments(
+      List<DrlParser.AssignmentContext> written, ExpressionReader values) {
+    Map<String, Assignment> assignments = new LinkedHashMap<>();
+    for (DrlParser.AssignmentContext each : written) {
+      String field = Lexemes.name(each.member().start);
+      Assignment assignment = new Assignment(field, Span.of(each), values.read(each.expression()));
+      if (!each.ID().getText().equals("result")) {
+        diagnostics.error(Span.of(each), "Only result can be set: write result." + field + ".");
+      } else if (assignments.putIfAbsent(field, assignment) != null) {
+        diagnostics.error(Span.of(each), "This rule sets result." + field + " twice.");
+      }
+    }
+    return List.copyOf(assignments.values());
+  }
+
+  /** Words a syntax error in the language's terms, not the grammar's. */
+  private final class SyntaxErrors extends BaseErrorListener {
+    private static final int MAX_SHOWN = 40;
+
+    @Override
+    public void syntaxError(
+        Recognizer<?, ?> recognizer,
+        Object symbol,
+        int line,
+        int column,
+        String message,
+        RecognitionException cause) {
+      Token token = (Token) symbol;
+      Parser parser = (Parser) recognizer;
+      List<Integer> expected =
+          (cause == null ? parser.getExpectedTokens() : cause.getExpectedTokens()).toList();
+      String text = token.getText();
+      String found =
+          token.getType() == Token.EOF
+              ? "The rule ends too early"
+              : "Unexpected '" + text.substring(0, Math.min(text.length(), MAX_SHOWN)) + "'";
+      String hint = text.equals("=") ? " To compare, write ==." : "";
+      diagnostics.error(Span.of(token), found + "; expected " + wanted(expected) + "." + hint);
+    }
+
+    private String wanted(List<Integer> expected) {
+      if (expected.contains(DrlLexer.NUMBER)) {
+        return expected.contains(DrlLexer.DIGIT_WORD) ? "a name or a value" : "a value or a field";
+      }
+      if (expected.contains(DrlLexer.QUOTED)) {
+        return "a field's name";
+      }
+      if (expected.contains(DrlLexer.MINUS) && expected.contains(DrlLexer.CLOSE)) {
+        return "an operator or ')'";
+      }
+      return expected.stream().map(this::word).distinct().collect(joining(" or "));
+    }
+
+    private String word(int type) {
+      return switch (type) {
+        case Token.EOF -> "the next rule";
+        case DrlLexer.ID -> "a name";
+        case DrlLexer.BINDING -> "a pattern such as $t : Txn( )";
+        case DrlLexer.AND -> "'and'";
+        case DrlLexer.OR -> "'or'";
+        case DrlLexer.NOT -> "'not'";
+        default -> DrlLexer.VOCABULARY.getDisplayName(type);
+      };
+    }
+  }
+}

@@ -1,0 +1,246 @@
+package dev.hearth.rules;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.hearth.error.InputException;
+import dev.hearth.result.Column;
+import dev.hearth.rules.Expression.Constant;
+import dev.hearth.rules.Rule.Assignment;
+import dev.hearth.rules.Type.Kind;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A pack as projections, each over the one before: the conditions; the first match of each
+ * activation group; the first rule that stops; which rules fired; and the output. Each names what
+ * the one before worked out, so the SQL and its plan grow only as fast as the pack.
+ */
+final class PackSql {
+  private static final String OWN = "__rules_";
+  private static final String ANY = OWN + "any";
+  private static final String STOP = OWN + "stop";
+  private static final String JSON_OPTIONS =
+      "'timeZone', 'UTC', 'pretty', 'false',"
+          + " 'timestampFormat', %s, 'timestampNTZFormat', %s"
+              .formatted(
+                  SqlText.string("yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX"),
+                  SqlText.string("yyyy-MM-dd'T'HH:mm:ss.SSSSSS"));
+
+  private final CheckedPack pack;
+  private final List<Rule> rules;
+  private final List<Column> input;
+  private final List<List<String>> firing = new ArrayList<>();
+
+  PackSql(CheckedPack pack, List<Column> input) {
+    this.pack = pack;
+    this.rules = pack.rules();
+    this.input = input;
+    OutputColumns.requireDistinct(input, List.of());
+    addFiring();
+  }
+
+  private static String matched(int rule) {
+    return OWN + "m" + rule;
+  }
+
+  private static String fired(int rule) {
+    return OWN + "f" + rule;
+  }
+
+  private List<String> forEachRule(IntFunction<String> sql) {
+    return IntStream.range(0, rules.size()).mapToObj(sql).toList();
+  }
+
+  private Stream<String> inputColumns() {
+    return input.stream().map(column -> SqlText.name(column.name()));
+  }
+
+  private void addFiring() {
+    addToAll(
+        forEachRule(
+            i ->
+                "%s <=> true AS %s"
+                    .formatted(sql(i).as(Type.BOOLEAN, rules.get(i).condition()), matched(i))));
+    List<String> chosen = new ArrayList<>(forEachRule(PackSql::matched));
+    addGroups(chosen);
+    addStop(chosen);
+    List<String> columns = new ArrayList<>(inputColumns().toList());
+    columns.addAll(forEachRule(i -> chosen.get(i) + " AS " + fired(i)));
+    // The first rule that matches always fires.
+    columns.add(SqlText.joined(forEachRule(PackSql::matched), "OR") + " AS " + ANY);
+    firing.add(columns);
+  }
+
+  private ExpressionSql sql(int rule) {
+    return new ExpressionSql(rules.get(rule), pack.row());
+  }
+
+  private void addToAll(List<String> columns) {
+    if (!columns.isEmpty()) {
+      firing.add(Stream.concat(Stream.of("*"), columns.stream()).toList());
+    }
+  }
+
+  private void addGroups(List<String> chosen) {
+    Map<String, List<Integer>> groups = new LinkedHashMap<>();
+    for (int i = 0; i < rules.size(); i++) {
+      String group = rules.get(i).attributes().activationGroup();
+      if (group != null) {
+        groups.computeIfAbsent(group, unused -> new ArrayList<>()).add(i);
+      }
+    }
+    List<String> columns = new ArrayList<>();
+    for (List<Integer> members : groups.values()) {
+      if (members.size() > 1) {
+        String winner = OWN + "g" + columns.size();
+        columns.add(first(members, chosen) + " AS " + winner);
+        members.stream().skip(1).forEach(i -> chosen.set(i, "(" + winner + " = " + i + ")"));
+      }
+    }
+    addToAll(columns);
+  }
+
+  private void addStop(List<String> chosen) {
+    List<Integer> stoppers =
+        IntStream.range(0, rules.size() - 1)
+            .filter(i -> rules.get(i).attributes().stopOnFire())
+            .boxed()
+            .toList();
+    if (!stoppers.isEmpty()) {
+      addToAll(List.of(first(stoppers, chosen) + " AS " + STOP));
+      for (int i = stoppers.get(0) + 1; i < rules.size(); i++) {
+        chosen.set(i, "(" + STOP + " >= " + i + " AND " + chosen.get(i) + ")");
+      }
+    }
+  }
+
+  /** The index of the first of these rules that holds; past all rules if none does. */
+  private String first(List<Integer> among, List<String> holds) {
+    return among.stream()
+        .map(i -> " WHEN " + holds.get(i) + " THEN " + i)
+        .collect(joining("", "CASE", " ELSE " + rules.size() + " END"));
+  }
+
+  /** Projections that end in one row: all rows, those with any rule fired, then each rule's. */
+  List<List<String>> counts() {
+    List<String> counts = new ArrayList<>(List.of("count(*)", "count_if(" + ANY + ")"));
+    counts.addAll(forEachRule(i -> "count_if(" + fired(i) + ")"));
+    return endingIn(counts);
+  }
+
+  List<List<String>> output(RuleFormat format, String idField) {
+    Map<String, String> added = new LinkedHashMap<>();
+    Map<String, String> actions = actions();
+    if (format == RuleFormat.FACTS) {
+      return endingIn(facts(actions, idField));
+    }
+    if (format == RuleFormat.WIDE) {
+      for (int i = 0; i < rules.size(); i++) {
+        added.put(OutputColumns.of("r_", rules.get(i).name()), fired(i));
+      }
+      actions.forEach((field, sql) -> added.put(OutputColumns.of("action_", field), sql));
+    } else {
+      // No name is empty. Unlike filter, array_remove keeps whole-stage code generation.
+      List<String> names =
+          forEachRule(i -> "IF(%s, %s, '')".formatted(fired(i), SqlText.string(rules.get(i).name())));
+      added.put("fired_rules", "array_remove(array(" + String.join(", ", names) + "), '')");
+      added.put("actions", struct(actions));
+    }
+    added.put("fired_any", ANY);
+    OutputColumns.requireDistinct(input, added.keySet());
+    List<String> columns = new ArrayList<>(inputColumns().toList());
+    added.forEach((name, sql) -> columns.add(sql + " AS " + SqlText.name(name)));
+    return endingIn(columns);
+  }
+
+  private List<List<String>> endingIn(List<String> columns) {
+    return Stream.concat(firing.stream(), Stream.of(columns)).toList();
+  }
+
+  private List<String> facts(Map<String, String> actions, String idField) {
+    Map<String, String> bound = new LinkedHashMap<>();
+    input.forEach(column -> bound.put(column.name(), SqlText.name(column.name())));
+    String id = bound.remove(idField);
+    if (id == null) {
+      throw new InputException(
+          "The facts format needs an id, and there is no column " + idField + ". Name one in id_field.");
+    }
+    return List.of(
+        id + " AS fact_id",
+        ANY + " AS fired",
+        "concat('{\"action\":', %s, ',\"bound\":', %s, '}') AS out_json"
+            .formatted(json(actions, /* skipNulls= */ true), json(bound, /* skipNulls= */ false)));
+  }
+
+  private static String json(Map<String, String> fields, boolean skipNulls) {
+    return "to_json(%s, map('ignoreNullFields', '%s', %s))"
+        .formatted(struct(fields), skipNulls, JSON_OPTIONS);
+  }
+
+  private static String struct(Map<String, String> fields) {
+    return fields.entrySet().stream()
+        .map(field -> SqlText.string(field.getKey()) + ", " + field.getValue())
+        .collect(joining(", ", fields.isEmpty() ? "struct(" : "named_struct(", ")"));
+  }
+
+  /** Each field's first value that is not null. A CASE goes on for as long as none can be. */
+  private Map<String, String> actions() {
+    Map<String, StringBuilder> cases = new LinkedHashMap<>();
+    pack.actions().keySet().forEach(field -> cases.put(field, new StringBuilder("coalesce(")));
+    Set<String> open = new HashSet<>();
+    for (int i = 0; i < rules.size(); i++) {
+      for (Assignment each : rules.get(i).assignments()) {
+        StringBuilder sql = requireNonNull(cases.get(each.field()));
+        sql.append(open.add(each.field()) ? "CASE" : "")
+            .append(" WHEN " + fired(i) + " THEN " + sql(i).as(type(each.field()), each.value()));
+        if (!(each.value() instanceof Constant) || each.value().isNullConstant()) {
+          sql.append(" END, ");
+          open.remove(each.field());
+        }
+      }
+    }
+    Map<String, String> actions = new LinkedHashMap<>();
+    cases.forEach(
+        (field, sql) -> actions.put(field, sql + (open.contains(field) ? " END, NULL)" : "NULL)")));
+    return actions;
+  }
+
+  /** No file format stores a column of no type, so one that is only ever null is text. */
+  private Type type(String field) {
+    Type type = pack.actions().getOrDefault(field, Type.NULL);
+    return type.is(Kind.NULL) ? Type.TEXT : type;
+  }
+
+  /**
+   * A condition that fails a view's query once a field has another type than the one that the SQL
+   * was written for. Spark decides it while planning.
+   */
+  String typesUnchanged() {
+    List<String> checks =
+        rules.stream()
+            .flatMap(Rule::fields)
+            .filter(field -> field.type().isOrdered() && !field.type().is(Kind.NULL))
+            .map(
+                field ->
+                    "typeof(%s) %s"
+                        .formatted(
+                            ExpressionSql.path(field, pack.row()),
+                            field.type().is(Kind.TEXT)
+                                ? "RLIKE '^(string|varchar|char)'"
+                                : "= " + SqlText.string(field.type().stored())))
+            .distinct()
+            .toList();
+    return checks.isEmpty()
+        ? "true"
+        : "IF(%s, true, raise_error('A column that the rules read has changed its type. Apply them again.'))"
+            .formatted(SqlText.joined(checks, "AND"));
+  }
+}

@@ -1,0 +1,36 @@
+package dev.hearth.rules;
+
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One rule. Its span is that of its name. */
+record Rule(
+    String name,
+    Span span,
+    Attributes attributes,
+    Expression condition,
+    List<Assignment> assignments) {
+
+  /** Highest salience first, then by name. The sort is stable, so ties stay as declared. */
+  static final Comparator<Rule> AGENDA =
+      Comparator.comparing((Rule rule) -> rule.attributes.salience(), Comparator.reverseOrder())
+          .thenComparing(Rule::name, Values::compareText);
+
+  /** {@code result.field = value}. */
+  record Assignment(String field, Span span, Expression value) {}
+
+  Rule with(Expression otherCondition, List<Assignment> otherAssignments) {
+    return new Rule(name, span, attributes, otherCondition, otherAssignments);
+  }
+
+  Stream<Expression.Field> fields() {
+    return Stream.concat(Stream.of(condition), assignments.stream().map(Assignment::value))
+        .flatMap(Expression::fields);
+  }
+
+  String quotedName() {
+    return '"' + name + '"';
+  }
+}
