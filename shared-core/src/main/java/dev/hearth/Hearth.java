@@ -17,6 +17,7 @@ import dev.hearth.query.Query;
 import dev.hearth.query.Runner;
 import dev.hearth.query.Scope;
 import dev.hearth.result.ArrowBatches;
+import dev.hearth.rules.Rules;
 import dev.hearth.session.Background;
 import dev.hearth.session.Call;
 import dev.hearth.session.Parameters;
@@ -154,6 +155,11 @@ public final class Hearth implements AutoCloseable {
   /** What the session's clients ran, and what is running now. */
   public History history() {
     return new History(runner);
+  }
+
+  /** Business rules: packs read from files, and applied to tables. */
+  public Rules rules() {
+    return new Rules(runner);
   }
 
   /** The time of one round trip to the server. */

@@ -15,7 +15,8 @@ public final class Operations {
           ProfileOperation.OPERATION,
           ExplainOperation.OPERATION,
           FormatOperations.PARSE,
-          FormatOperations.BUILD);
+          FormatOperations.BUILD,
+          RulesOperation.OPERATION);
 
   private Operations() {}
 

@@ -74,7 +74,8 @@ final class RulesOperation {
     return new Reply.Fields(
         switch (arguments.action()) {
           case VALIDATE -> {
-            List<Diagnostic> found = pack.validate(source == null ? null : source.columns(), format);
+            List<Diagnostic> found =
+                pack.validate(source == null ? null : source.columns(), format);
             boolean ok = found.stream().noneMatch(Diagnostic::blocks);
             yield new Validation(ok, found, pack.ruleNames().size(), pack.sha256());
           }
@@ -156,6 +157,7 @@ final class RulesOperation {
   }
 
   private static @Nullable Object asJson(ColumnType.Kind kind, Object value) {
-    return Json.parse(Json.text(json -> ValueJson.write(json, ColumnType.of(kind), value)), "A result");
+    return Json.parse(
+        Json.text(json -> ValueJson.write(json, ColumnType.of(kind), value)), "A result");
   }
 }

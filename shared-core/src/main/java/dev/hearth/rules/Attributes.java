@@ -63,7 +63,8 @@ record Attributes(
         default ->
             diagnostics.error(
                 Span.of(attribute),
-                "There is no attribute %s. There are %s.".formatted(name, String.join(", ", NAMES)));
+                "There is no attribute %s. There are %s."
+                    .formatted(name, String.join(", ", NAMES)));
       }
       if (needed != null) {
         diagnostics.error(Span.of(setting), name + " takes " + needed + ".");

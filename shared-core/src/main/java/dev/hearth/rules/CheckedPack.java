@@ -1,6 +1,5 @@
 package dev.hearth.rules;
 
-
 import java.util.List;
 import java.util.Map;
 

@@ -155,11 +155,15 @@ final class Checker {
   }
 
   private Expression asTime(Expression operand, Type other) {
-    if (other.isTime() && operand instanceof Constant text && text.value() instanceof String written) {
+    if (other.isTime()
+        && operand instanceof Constant text
+        && text.value() instanceof String written) {
       Object time = Times.parse(written, other.kind());
       if (time == null) {
-        fault(text, "This is compared with %s, so write it as in %s."
-            .formatted(other.words(), Times.example(other.kind())));
+        fault(
+            text,
+            "This is compared with %s, so write it as in %s."
+                .formatted(other.words(), Times.example(other.kind())));
       }
       return Constant.of(time, text.span());
     }
@@ -170,8 +174,10 @@ final class Checker {
     Type both = left.union(right);
     return both != null && both.isOrdered()
         ? both
-        : fault(call, "%s compares %s with %s."
-            .formatted(diagnostics.excerpt(call.span()), left.words(), right.words()));
+        : fault(
+            call,
+            "%s compares %s with %s."
+                .formatted(diagnostics.excerpt(call.span()), left.words(), right.words()));
   }
 
   private Type contains(Call call, List<Expression> operands) {
@@ -246,7 +252,9 @@ final class Checker {
         operand,
         each -> each.isText() || each.isNumber() || each.is(Kind.BOOLEAN),
         "text, a number or a boolean");
-    return function == Operator.STR ? Type.TEXT : function == Operator.INT ? Type.LONG : Type.DOUBLE;
+    return function == Operator.STR
+        ? Type.TEXT
+        : function == Operator.INT ? Type.LONG : Type.DOUBLE;
   }
 
   private boolean require(Expression operand, Predicate<Type> fits, String wanted) {
@@ -254,8 +262,10 @@ final class Checker {
     if (type.isOpen() || fits.test(type)) {
       return true;
     }
-    fault(operand, "%s is %s, where %s is needed."
-        .formatted(diagnostics.excerpt(operand.span()), type.words(), wanted));
+    fault(
+        operand,
+        "%s is %s, where %s is needed."
+            .formatted(diagnostics.excerpt(operand.span()), type.words(), wanted));
     return false;
   }
 

@@ -1,7 +1,5 @@
 package dev.hearth.rules;
 
-
-
 /**
  * The types in which Spark does one exact operation. Where a result's type would pass 38 digits,
  * Spark rounds it, in a way that depends on a setting. So the operands are given types narrow
@@ -60,12 +58,14 @@ record DecimalPlan(Digits left, Digits right, Digits result) {
     // With this many places, Spark's quotient is too fine for a second rounding to go wrong.
     Digits padded = left.union(new Digits(0, QUOTIENT_SCALE - 1));
     DecimalPlan direct =
-        new DecimalPlan(padded, right, new Digits(left.whole() + right.scale() + 1, QUOTIENT_SCALE));
+        new DecimalPlan(
+            padded, right, new Digits(left.whole() + right.scale() + 1, QUOTIENT_SCALE));
     if (direct.dividesDirectly()) {
       return direct;
     }
     Digits both = left.union(right);
-    int scale = Math.min(both.scale(), Math.max(WIDE_DIVISION_SCALE, REMAINDER_PRECISION - right.whole()));
+    int scale =
+        Math.min(both.scale(), Math.max(WIDE_DIVISION_SCALE, REMAINDER_PRECISION - right.whole()));
     Digits a = left.atMost(new Digits(Digits.MAX - scale, scale));
     Digits b = right.atMost(new Digits(REMAINDER_PRECISION - scale, scale));
     int whole = Math.min(a.whole() + b.scale(), Digits.LONG.whole()) + 1;

@@ -1,6 +1,5 @@
 package dev.hearth.rules;
 
-
 import dev.hearth.error.Failure;
 import dev.hearth.error.InputException;
 import dev.hearth.error.Position;

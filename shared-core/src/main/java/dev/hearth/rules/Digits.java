@@ -1,6 +1,5 @@
 package dev.hearth.rules;
 
-
 import java.math.BigDecimal;
 
 /** How many digits an exact number may have before and after its point. */

@@ -1,6 +1,5 @@
 package dev.hearth.rules;
 
-
 import dev.hearth.error.InputException;
 import dev.hearth.rules.Expression.Field;
 import dev.hearth.rules.Rule.Assignment;
@@ -28,10 +27,9 @@ public final class Evaluator {
   private final Step[] steps;
   private final Field[] fields;
   private final int groups;
-  
 
   Evaluator(CheckedPack pack, Terms terms) {
-    
+
     Map<String, Integer> groupIndexes = new HashMap<>();
     List<Step> all = new ArrayList<>();
     for (Rule rule : pack.rules()) {
@@ -41,7 +39,8 @@ public final class Evaluator {
         Type type = pack.actions().getOrDefault(each.field(), Type.ANY);
         setters.add(new Setter(each.field(), type, terms.of(each.value())));
       }
-      int index = group == null ? -1 : groupIndexes.computeIfAbsent(group, unused -> groupIndexes.size());
+      int index =
+          group == null ? -1 : groupIndexes.computeIfAbsent(group, unused -> groupIndexes.size());
       all.add(new Step(rule, terms.of(rule.condition()), index, setters));
     }
     this.steps = all.toArray(Step[]::new);
@@ -145,9 +144,8 @@ public final class Evaluator {
     }
   }
 
-  
-
   static InputException within(String place, InputException cause) {
-    return new InputException(cause.failure().withMessage(place + ": " + cause.failure().message()));
+    return new InputException(
+        cause.failure().withMessage(place + ": " + cause.failure().message()));
   }
 }

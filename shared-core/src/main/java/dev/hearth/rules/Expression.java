@@ -1,6 +1,5 @@
 package dev.hearth.rules;
 
-
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

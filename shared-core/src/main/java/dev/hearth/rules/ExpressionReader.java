@@ -108,7 +108,8 @@ final class ExpressionReader extends DrlBaseVisitor<Expression> {
     } else if (operator == Operator.IN) {
       test = membership(left, right, span);
     } else {
-      test = call(operator, List.of(left, operator == Operator.MATCHES ? regex(right) : right), span);
+      test =
+          call(operator, List.of(left, operator == Operator.MATCHES ? regex(right) : right), span);
     }
     return negated ? call(Operator.NOT, List.of(test), span) : test;
   }

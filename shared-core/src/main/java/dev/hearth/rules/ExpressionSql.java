@@ -34,7 +34,9 @@ final class ExpressionSql {
       return SqlText.constant(constant.value());
     }
     String sql =
-        expression instanceof Field field ? read(path(field, row), field.type()) : call((Call) expression);
+        expression instanceof Field field
+            ? read(path(field, row), field.type())
+            : call((Call) expression);
     if (sql.length() > Limits.EXPRESSION_SQL_CHARACTERS) {
       throw Limits.exceeded(
           "The SQL for rule " + rule.quotedName(),
@@ -175,7 +177,8 @@ final class ExpressionSql {
     Type element = whole.type().element();
     Type common = element.joined(part.type());
     return "array_contains(%s, %s)"
-        .formatted(converted(items(whole), Type.list(element), Type.list(common)), as(common, part));
+        .formatted(
+            converted(items(whole), Type.list(element), Type.list(common)), as(common, part));
   }
 
   private String arithmetic(Call call) {

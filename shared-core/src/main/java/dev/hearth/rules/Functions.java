@@ -1,6 +1,5 @@
 package dev.hearth.rules;
 
-
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -10,13 +9,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Arithmetic and the functions, on values that are not null. A result that does not exist is null. */
+/**
+ * Arithmetic and the functions, on values that are not null. A result that does not exist is null.
+ */
 final class Functions {
   /** The texts that {@code int} and {@code float} read, in process and on Spark. */
   static final Pattern INTEGER_TEXT = Pattern.compile("\\A *+([+-]?[0-9]{1,19}) *+\\z");
 
   static final Pattern NUMBER_TEXT =
-      Pattern.compile("\\A *+([+-]?(?:[0-9]++\\.?[0-9]*+|\\.[0-9]++)(?:[eE][+-]?[0-9]{1,3})?) *+\\z");
+      Pattern.compile(
+          "\\A *+([+-]?(?:[0-9]++\\.?[0-9]*+|\\.[0-9]++)(?:[eE][+-]?[0-9]{1,3})?) *+\\z");
 
   /** The decimal through which {@code str} writes a double. */
   static final Digits DOUBLE_AS_TEXT = new Digits(20, 18);
@@ -96,12 +98,16 @@ final class Functions {
 
   /** A number has no trailing zeros, so its text does not depend on its column's scale. */
   static String str(Object value) {
-    if (value instanceof Double inexact && Math.abs(inexact) < Math.pow(10, DOUBLE_AS_TEXT.whole())) {
-      return str(BigDecimal.valueOf(inexact).setScale(DOUBLE_AS_TEXT.scale(), RoundingMode.HALF_UP));
+    if (value instanceof Double inexact
+        && Math.abs(inexact) < Math.pow(10, DOUBLE_AS_TEXT.whole())) {
+      return str(
+          BigDecimal.valueOf(inexact).setScale(DOUBLE_AS_TEXT.scale(), RoundingMode.HALF_UP));
     } else if (value instanceof BigDecimal decimal) {
       return decimal.stripTrailingZeros().toPlainString();
     }
-    return value instanceof Number || value instanceof Boolean ? value.toString() : Values.text(value);
+    return value instanceof Number || value instanceof Boolean
+        ? value.toString()
+        : Values.text(value);
   }
 
   static @Nullable Object toInt(Object value) {

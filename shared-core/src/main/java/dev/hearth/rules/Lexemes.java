@@ -1,6 +1,5 @@
 package dev.hearth.rules;
 
-
 import dev.hearth.format.Identifier;
 import dev.hearth.rules.grammar.DrlLexer;
 import dev.hearth.rules.grammar.DrlParser;
@@ -59,7 +58,8 @@ final class Lexemes {
     if (text.length() > MAX_NUMBER_CHARACTERS || text.matches(".*[eE][+-]?[0-9]{4,}")) {
       return null;
     }
-    Object value = Values.of(text.matches("-?[0-9]+") ? new BigInteger(text) : new BigDecimal(text));
+    Object value =
+        Values.of(text.matches("-?[0-9]+") ? new BigInteger(text) : new BigDecimal(text));
     return value instanceof Double ? null : value;
   }
 }

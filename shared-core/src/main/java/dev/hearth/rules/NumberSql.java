@@ -1,6 +1,5 @@
 package dev.hearth.rules;
 
-
 import dev.hearth.rules.Expression.Call;
 import dev.hearth.rules.Type.Kind;
 import java.math.BigDecimal;
@@ -89,7 +88,9 @@ final class NumberSql {
     return switch (call.operator()) {
       case DIVIDE ->
           SqlText.cast(
-              plan.dividesDirectly() ? "try_divide(" + a + ", " + b + ")" : longDivision(plan, a, b),
+              plan.dividesDirectly()
+                  ? "try_divide(" + a + ", " + b + ")"
+                  : longDivision(plan, a, b),
               plan.result().sql());
       case REMAINDER -> remainder(a, b);
       default -> infix(a, call.operator(), b);
@@ -107,7 +108,8 @@ final class NumberSql {
     String whole = SqlText.cast(a + " div " + b, Digits.LONG.sql());
     String fraction =
         SqlText.cast(
-            "((%s %% %s) * %s) div %s".formatted(a, b, power(places), b), new Digits(places, 0).sql());
+            "((%s %% %s) * %s) div %s".formatted(a, b, power(places), b),
+            new Digits(places, 0).sql());
     return "CASE WHEN %s = 0 THEN NULL%s ELSE %s + %s * %s END"
         .formatted(b, overflow, whole, fraction, power(-places));
   }
@@ -136,6 +138,8 @@ final class NumberSql {
       return SqlText.cast(sql, "STRING");
     }
     String format = "MI" + "9".repeat(digits.whole()) + "0." + "0".repeat(digits.scale());
-    return "regexp_replace(to_char(%s, '%s'), ' |[.]?0* *$', '')".formatted(sql, format);
+    String padded =
+        "regexp_replace(to_char(%s, '%s'), '(?<![0-9])[.]', '0.')".formatted(sql, format);
+    return "regexp_replace(" + padded + ", ' |[.]?0* *$', '')";
   }
 }

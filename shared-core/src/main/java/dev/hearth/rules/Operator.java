@@ -1,6 +1,5 @@
 package dev.hearth.rules;
 
-
 import java.util.Arrays;
 import java.util.List;
 
@@ -47,6 +46,9 @@ enum Operator {
   }
 
   static Operator spelled(String text) {
-    return Arrays.stream(values()).filter(each -> each.spelling.equals(text)).findAny().orElseThrow();
+    return Arrays.stream(values())
+        .filter(each -> each.spelling.equals(text))
+        .findAny()
+        .orElseThrow();
   }
 }

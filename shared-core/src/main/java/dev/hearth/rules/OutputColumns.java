@@ -1,6 +1,5 @@
 package dev.hearth.rules;
 
-
 import dev.hearth.error.InputException;
 import dev.hearth.result.Column;
 import java.util.Collection;

@@ -150,7 +150,8 @@ final class PackSql {
     } else {
       // No name is empty. Unlike filter, array_remove keeps whole-stage code generation.
       List<String> names =
-          forEachRule(i -> "IF(%s, %s, '')".formatted(fired(i), SqlText.string(rules.get(i).name())));
+          forEachRule(
+              i -> "IF(%s, %s, '')".formatted(fired(i), SqlText.string(rules.get(i).name())));
       added.put("fired_rules", "array_remove(array(" + String.join(", ", names) + "), '')");
       added.put("actions", struct(actions));
     }
@@ -171,7 +172,9 @@ final class PackSql {
     String id = bound.remove(idField);
     if (id == null) {
       throw new InputException(
-          "The facts format needs an id, and there is no column " + idField + ". Name one in id_field.");
+          "The facts format needs an id, and there is no column "
+              + idField
+              + ". Name one in id_field.");
     }
     return List.of(
         id + " AS fact_id",

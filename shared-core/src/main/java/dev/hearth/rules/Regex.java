@@ -1,6 +1,5 @@
 package dev.hearth.rules;
 
-
 import dev.hearth.error.InputException;
 import java.util.HashMap;
 import java.util.List;

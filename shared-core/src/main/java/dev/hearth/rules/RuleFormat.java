@@ -1,7 +1,5 @@
 package dev.hearth.rules;
 
-
-
 /** The columns that applying a pack gives. */
 public enum RuleFormat {
   /** The input's, {@code r_<rule>} for each rule, {@code action_<field>}, and {@code fired_any}. */

@@ -1,17 +1,13 @@
 package dev.hearth.rules;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.hearth.config.Digest;
 import dev.hearth.error.InputException;
 import dev.hearth.result.Column;
 import dev.hearth.rules.Expression.Constant;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -64,12 +60,7 @@ public final class RulePack {
 
   /** The pack's identity: the digest of its text in UTF-8, in hexadecimal. */
   public String sha256() {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-256", e);
-    }
+    return Digest.of(text);
   }
 
   /** In the order in which they are taken. */
@@ -84,7 +75,8 @@ public final class RulePack {
     for (String group : groups) {
       if (!known.contains(group) && !found.failed()) {
         throw new InputException(
-            "No rule is in the agenda group %s. There are %s.".formatted(group, String.join(", ", known)));
+            "No rule is in the agenda group %s. There are %s."
+                .formatted(group, String.join(", ", known)));
       }
     }
     return new RulePack(text, source, declared, found, Set.copyOf(groups));
@@ -157,7 +149,10 @@ public final class RulePack {
   private List<Simulation> simulate(List<?> facts, Function<Object, Simulator> simulators) {
     if ((long) facts.size() * declared.size() > Limits.EXPLANATIONS) {
       throw Limits.exceeded(
-          "The simulation", Limits.EXPLANATIONS, "pairs of a fact and a rule", "Use fewer facts, or apply.");
+          "The simulation",
+          Limits.EXPLANATIONS,
+          "pairs of a fact and a rule",
+          "Use fewer facts, or apply.");
     }
     List<Simulation> results = new ArrayList<>();
     for (Object fact : facts) {
@@ -175,7 +170,9 @@ public final class RulePack {
     Diagnostics diagnostics = found.copy();
     CheckedPack pack = check(row, diagnostics);
     return new Simulator(
-        diagnostics.failed() ? checked(Types.ofValue(fact, /* timestamps= */ false), found.copy()) : pack,
+        diagnostics.failed()
+            ? checked(Types.ofValue(fact, /* timestamps= */ false), found.copy())
+            : pack,
         this::isOnAgenda);
   }
 
@@ -229,7 +226,11 @@ public final class RulePack {
     List<Rule> taken =
         typed.stream()
             .sorted(Rule.AGENDA)
-            .map(rule -> isOnAgenda(rule) ? rule : rule.with(Constant.of(false, rule.span()), rule.assignments()))
+            .map(
+                rule ->
+                    isOnAgenda(rule)
+                        ? rule
+                        : rule.with(Constant.of(false, rule.span()), rule.assignments()))
             .toList();
     return new CheckedPack(taken, checker.actions(typed), row, source);
   }

@@ -9,6 +9,7 @@ import dev.hearth.plan.Subject;
 import dev.hearth.query.Query;
 import dev.hearth.query.Runner;
 import dev.hearth.result.Row;
+import dev.hearth.sql.PathUse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -41,8 +42,9 @@ public final class Rules {
   /** The pack in a UTF-8 file on this machine. It opens no connection. */
   public RulePack read(String path) {
     try {
-      Path file = runner.folder().resolve(path);
-      runner.policy().checkLocalFile(file);
+      Path file = runner.folder().resolve(path).toAbsolutePath().normalize();
+      // As a URL, it is judged as this machine's file even where other paths are a cluster's.
+      runner.policy().checkPath("file:" + file, runner.folder(), PathUse.READ);
       if (!Files.isRegularFile(file)) {
         throw new InputException("There is no file " + file + ".");
       }
@@ -69,14 +71,16 @@ public final class Rules {
    * Counts the rows that each rule fires on, then creates or replaces a temp view. The view holds
    * no rows: it applies the pack to the source's current ones whenever it is read.
    */
-  public Applied apply(RulePack pack, Query source, String view, RuleFormat format, String idField) {
+  public Applied apply(
+      RulePack pack, Query source, String view, RuleFormat format, String idField) {
     pack.requireRunnable();
     String name = Identifier.parse(view).name();
     PackSql sql = pack.compile(source.columns(), format);
     List<List<String>> output = sql.output(format, idField);
     Subject subject = new Subject(runner, source);
     List<List<String>> counting = sql.counts();
-    Row counts = subject.run(before(counting), after(counting, "true"), query -> query.one(Row.class));
+    Row counts =
+        subject.run(before(counting), after(counting, "true"), query -> query.one(Row.class));
     var unused =
         subject.run(
             "CREATE OR REPLACE TEMPORARY VIEW " + SqlText.name(name) + " AS " + before(output),

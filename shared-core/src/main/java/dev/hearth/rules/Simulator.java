@@ -31,7 +31,8 @@ final class Simulator {
     this.onAgenda = onAgenda;
     this.evaluator = new Evaluator(pack, terms);
     for (Rule rule : pack.rules()) {
-      conditions.add(conjuncts(rule.condition()).map(each -> new Part(each, terms.of(each))).toList());
+      conditions.add(
+          conjuncts(rule.condition()).map(each -> new Part(each, terms.of(each))).toList());
     }
   }
 
@@ -57,7 +58,8 @@ final class Simulator {
       } else if (stopper != null) {
         reason = "stopped by rule " + stopper.quotedName();
       } else if (winner != null) {
-        reason = "rule " + winner.quotedName() + " fired first in activation group \"" + group + '"';
+        reason =
+            "rule " + winner.quotedName() + " fired first in activation group \"" + group + '"';
       } else {
         reason = unmet(conditions.get(i), slots);
       }
@@ -81,7 +83,9 @@ final class Simulator {
         String values =
             part.expression()
                 .fields()
-                .map(field -> String.join(".", field.path()) + " = " + shown(slots[terms.slot(field)]))
+                .map(
+                    field ->
+                        String.join(".", field.path()) + " = " + shown(slots[terms.slot(field)]))
                 .distinct()
                 .limit(MAX_VALUES_SHOWN)
                 .collect(joining(", "));

@@ -1,6 +1,5 @@
 package dev.hearth.rules;
 
-
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 

@@ -43,7 +43,9 @@ final class SqlText {
     } else if (value instanceof LocalDateTime time) {
       return "TIMESTAMP_NTZ'" + DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time) + "'";
     } else if (value instanceof Instant time) {
-      return "timestamp_micros(" + (time.getEpochSecond() * 1_000_000 + time.getNano() / 1000) + "L)";
+      return "timestamp_micros("
+          + (time.getEpochSecond() * 1_000_000 + time.getNano() / 1000)
+          + "L)";
     }
     return String.valueOf(value);
   }

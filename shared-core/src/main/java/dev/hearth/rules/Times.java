@@ -1,6 +1,5 @@
 package dev.hearth.rules;
 
-
 import dev.hearth.rules.Type.Kind;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;

@@ -1,6 +1,5 @@
 package dev.hearth.rules;
 
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.Map;
@@ -9,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is known of a value before a row is seen.
  *
- * @param parts a struct's fields, a list's {@code element}, or a map's {@code key} and {@code value}
+ * @param parts a struct's fields, a list's {@code element}, or a map's {@code key} and {@code
+ *     value}
  * @param stored the type of the column that this was read from, as SQL writes it; else empty
  */
 record Type(Kind kind, Digits digits, Map<String, Type> parts, String stored) {

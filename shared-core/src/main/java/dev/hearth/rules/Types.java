@@ -1,6 +1,5 @@
 package dev.hearth.rules;
 
-
 import dev.hearth.result.Column;
 import dev.hearth.result.ColumnType;
 import dev.hearth.rules.Type.Kind;

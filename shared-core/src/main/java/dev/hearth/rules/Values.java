@@ -151,6 +151,9 @@ final class Values {
   }
 
   static @Nullable Boolean contains(Object whole, Object part) {
+    if (whole instanceof String text) {
+      return text.contains(text(part));
+    }
     if (whole instanceof Map<?, ?> map) {
       // JSON writes every key as text.
       return map.keySet().stream()
@@ -191,10 +194,10 @@ final class Values {
     if (type.isNumber() && !type.is(Kind.NUMBER)) {
       return asNumber(type, value);
     }
-    if (value instanceof List<?> items && type.is(Kind.LIST)) {
+    if (type.is(Kind.LIST) && value instanceof List<?> items) {
       return items.stream().map(item -> as(type.element(), item)).toList();
     }
-    if (value instanceof Map<?, ?> fields && (type.is(Kind.STRUCT) || type.is(Kind.MAP))) {
+    if ((type.is(Kind.STRUCT) || type.is(Kind.MAP)) && value instanceof Map<?, ?> fields) {
       Map<@Nullable Object, @Nullable Object> typed = new LinkedHashMap<>();
       fields.forEach(
           (key, field) -> {
@@ -226,7 +229,8 @@ final class Values {
     if (known instanceof Double inexact && !Double.isFinite(inexact)) {
       throw needed("an exact number", value);
     }
-    BigDecimal exact = known instanceof Double inexact ? BigDecimal.valueOf(inexact) : decimal(known);
+    BigDecimal exact =
+        known instanceof Double inexact ? BigDecimal.valueOf(inexact) : decimal(known);
     int scale = type.digits().scale();
     if (exact.scale() != scale) {
       exact = exact.setScale(Math.max(scale, exact.stripTrailingZeros().scale()));
