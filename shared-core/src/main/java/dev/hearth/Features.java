@@ -1,6 +1,7 @@
 package dev.hearth;
 
 import dev.hearth.advice.Advisor;
+import dev.hearth.files.FileStep;
 import dev.hearth.history.Recorder;
 import dev.hearth.query.Step;
 import dev.hearth.session.SessionSetup;
@@ -15,6 +16,7 @@ final class Features {
     List<Step> steps = new ArrayList<>();
     steps.add(new Recorder(clientName));
     steps.add(new Advisor());
+    steps.add(new FileStep());
     return steps;
   }
 

@@ -5,6 +5,8 @@ import dev.hearth.access.AccessPolicy;
 import dev.hearth.catalog.Catalog;
 import dev.hearth.config.Options;
 import dev.hearth.config.Settings;
+import dev.hearth.files.Read;
+import dev.hearth.files.Write;
 import dev.hearth.format.TableName;
 import dev.hearth.history.History;
 import dev.hearth.plan.ExplainMode;
@@ -205,6 +207,20 @@ public final class Hearth implements AutoCloseable {
   /** This client as an agent's: held to a level, with relative paths from the workspace. */
   public Hearth forAgent(AccessLevel level, List<Path> roots) {
     return new Hearth(runner.within(Scope.agent(level, roots)));
+  }
+
+  /** A file, a folder, a glob or a URL, to be queried or made a view. */
+  public Read read(String path) {
+    return new Read(runner, path);
+  }
+
+  /** A query's rows, with its bound values, to be stored at a path or in a table. */
+  public Write write(Query query) {
+    return new Write(runner, query);
+  }
+
+  public Write write(String sql) {
+    return write(query(sql));
   }
 
   public Settings settings() {

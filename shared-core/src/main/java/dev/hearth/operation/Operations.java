@@ -14,6 +14,8 @@ public final class Operations {
           SessionOperation.OPERATION,
           ProfileOperation.OPERATION,
           ExplainOperation.OPERATION,
+          ReadOperation.OPERATION,
+          WriteOperation.OPERATION,
           FormatOperations.PARSE,
           FormatOperations.BUILD,
           RulesOperation.OPERATION);

@@ -9,6 +9,7 @@ import dev.hearth.query.Runner.Origin;
 import dev.hearth.result.BatchSource;
 import dev.hearth.result.Column;
 import dev.hearth.session.Call;
+import dev.hearth.session.Destination;
 import dev.hearth.session.Execution;
 import dev.hearth.session.OperatorMetrics;
 import dev.hearth.session.Parameters;
@@ -25,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -44,6 +46,7 @@ final class Dispatch implements BatchSource {
   private final List<Step.Ending> endings = new ArrayList<>();
   private final AtomicBoolean ended = new AtomicBoolean();
   private Rewrite rewrite;
+  private @Nullable Destination destination;
   private volatile @Nullable Execution execution;
 
   Dispatch(Runner runner, Statement statement, Parameters parameters, @Nullable Duration timeout) {
@@ -55,6 +58,17 @@ final class Dispatch implements BatchSource {
     registrations.add(call.follow(runner.call()));
     if (timeout != null) {
       registrations.add(call.cancelAfter(timeout));
+    }
+  }
+
+  /** Runs a query to its end, with the server storing its rows. Counts them if the server does. */
+  OptionalLong store(Destination place, OptionalInt limit, Set<String> tags) {
+    destination = place;
+    try (Dispatch running = start(limit, tags)) {
+      while (running.next() != null) {
+        // The count follows the last batch.
+      }
+      return started().rowsStored();
     }
   }
 
@@ -127,7 +141,8 @@ final class Dispatch implements BatchSource {
             ? OptionalInt.of(limit.getAsInt() + 1)
             : OptionalInt.empty();
     boolean mayWrite = statement.effect() != Effect.READ && statement.effect() != Effect.SESSION;
-    return new Request(rewrite.text(), binding.parameters(), inPlan, mayWrite, tags);
+    Request request = new Request(rewrite.text(), binding.parameters(), inPlan, mayWrite, tags);
+    return destination == null ? request : request.into(destination);
   }
 
   private void requireRead(Parameters used) {

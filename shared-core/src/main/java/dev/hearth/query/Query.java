@@ -1,5 +1,6 @@
 package dev.hearth.query;
 
+import dev.hearth.access.AccessLevel;
 import dev.hearth.error.InputException;
 import dev.hearth.result.ArrowBatches;
 import dev.hearth.result.ArrowRows;
@@ -8,6 +9,7 @@ import dev.hearth.result.RecordMapper;
 import dev.hearth.result.Row;
 import dev.hearth.result.Rows;
 import dev.hearth.result.Table;
+import dev.hearth.session.Destination;
 import dev.hearth.session.OperatorMetrics;
 import dev.hearth.session.Parameters;
 import dev.hearth.sql.Statement;
@@ -211,6 +213,16 @@ public final class Query {
       }
       return running.metrics();
     }
+  }
+
+  /**
+   * Has the server store the rows, and counts them if it does. Nothing is staged here: {@code
+   * Hearth.write} is the safe way, and it checks the destination.
+   */
+  public OptionalLong storeIn(Destination destination) {
+    runner.policy().require(AccessLevel.WRITE, "Storing a result");
+    OptionalInt exact = limit.isPresent() ? OptionalInt.of(limit.getAsInt() - 1) : limit;
+    return dispatch().store(destination, exact, tags);
   }
 
   private Dispatch dispatch() {

@@ -9,6 +9,7 @@ import dev.hearth.result.BatchSource;
 import dev.hearth.result.Column;
 import java.io.InputStream;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.connect.proto.ExecutePlanResponse;
@@ -24,6 +25,7 @@ public final class Execution implements BatchSource {
   private @Nullable List<Column> columns;
   private ExecutePlanResponse.Metrics metrics = ExecutePlanResponse.Metrics.getDefaultInstance();
   private @Nullable RuntimeException failure;
+  private OptionalLong stored = OptionalLong.empty();
   private final AtomicLong rowCount = new AtomicLong();
 
   Execution(Link link, Request request, String clientTag, Call call) {
@@ -59,6 +61,11 @@ public final class Execution implements BatchSource {
     return rowCount.get();
   }
 
+  /** How many rows went to the request's destination, if the server counted them. */
+  public OptionalLong rowsStored() {
+    return stored;
+  }
+
   /** What the server measured for each operator of the plan. Known once the last batch was read. */
   public List<OperatorMetrics> metrics() {
     return metrics.getMetricsList().stream().map(OperatorMetrics::of).toList();
@@ -75,6 +82,9 @@ public final class Execution implements BatchSource {
       failure = explain(e);
       close();
       throw failure;
+    }
+    if (response != null && request.destination() != null) {
+      Destination.rowsStored(response).ifPresent(rows -> stored = OptionalLong.of(rows));
     }
     if (response == null) {
       close();

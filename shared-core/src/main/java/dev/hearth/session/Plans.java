@@ -23,6 +23,9 @@ final class Plans {
           Limit.newBuilder().setInput(relation).setLimit(request.limit().getAsInt());
       relation = Relation.newBuilder().setLimit(limit).build();
     }
-    return Plan.newBuilder().setRoot(relation).build();
+    Destination destination = request.destination();
+    return destination != null
+        ? destination.plan(relation)
+        : Plan.newBuilder().setRoot(relation).build();
   }
 }

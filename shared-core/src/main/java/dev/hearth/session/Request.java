@@ -2,6 +2,7 @@ package dev.hearth.session;
 
 import java.util.OptionalInt;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One statement, ready for the server.
@@ -9,9 +10,25 @@ import java.util.Set;
  * @param limit the limit to put into the plan; only for a query
  * @param mayWrite whether running it twice, or not knowing if it ran, could do harm
  * @param tags names by which {@link Session#interrupt} can stop it
+ * @param destination where the server stores a query's rows, instead of sending them
  */
 public record Request(
-    String sql, Parameters parameters, OptionalInt limit, boolean mayWrite, Set<String> tags) {
+    String sql,
+    Parameters parameters,
+    OptionalInt limit,
+    boolean mayWrite,
+    Set<String> tags,
+    @Nullable Destination destination) {
+
+  public Request(
+      String sql, Parameters parameters, OptionalInt limit, boolean mayWrite, Set<String> tags) {
+    this(sql, parameters, limit, mayWrite, tags, null);
+  }
+
+  /** This query, with its rows stored by the server. */
+  public Request into(Destination place) {
+    return new Request(sql, parameters, limit, true, tags, place);
+  }
 
   /** A statement of Hearth's own that stores nothing. */
   static Request harmless(String sql) {

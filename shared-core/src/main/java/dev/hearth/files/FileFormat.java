@@ -1,0 +1,61 @@
+package dev.hearth.files;
+
+import dev.hearth.error.InputException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The formats that Hearth reads and writes. */
+public enum FileFormat {
+  PARQUET("parquet", "parq", "pq"),
+  CSV("csv", "psv"),
+  /** CSV with a tab as its separator. */
+  TSV("tsv", "tab"),
+  /** JSON Lines. A document, such as an array of objects, is read too. */
+  JSON("json", "jsonl", "ndjson"),
+  ORC("orc"),
+  AVRO("avro"),
+  DELTA("delta"),
+  TEXT("text", "txt", "log");
+
+  private final List<String> words;
+
+  FileFormat(String... words) {
+    this.words = List.of(words);
+  }
+
+  /** The format of this name or extension, in any letter case. */
+  public static FileFormat parse(String name) {
+    return named(name)
+        .orElseThrow(
+            () ->
+                new InputException(
+                    "There is no format "
+                        + name
+                        + ". Use parquet, csv, tsv, json, orc, avro, delta or text."));
+  }
+
+  static Optional<FileFormat> named(String word) {
+    String lower = word.toLowerCase(Locale.ROOT);
+    return Arrays.stream(values()).filter(format -> format.words.contains(lower)).findFirst();
+  }
+
+  /** The name of Spark's data source. */
+  String source() {
+    return this == TSV ? "csv" : word();
+  }
+
+  /** The name that users give it. */
+  public String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  boolean isDelimited() {
+    return this == CSV || this == TSV;
+  }
+
+  boolean isText() {
+    return isDelimited() || this == JSON || this == TEXT;
+  }
+}

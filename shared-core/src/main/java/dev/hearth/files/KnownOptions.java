@@ -1,0 +1,60 @@
+package dev.hearth.files;
+
+import java.util.List;
+
+/** The options that each format takes. */
+final class KnownOptions {
+  private static final String LISTING =
+      " pathGlobFilter recursiveFileLookup modifiedBefore modifiedAfter basePath";
+  private static final String DATES =
+      " dateFormat timestampFormat timestampNTZFormat timeZone locale";
+  private static final String FOLDER = " compression maxRecordsPerFile partitionOverwriteMode";
+
+  /** Those that choose among the files under a path. */
+  static final List<String> OF_LISTING = words(LISTING);
+
+  private KnownOptions() {}
+
+  static List<String> toRead(FileFormat format) {
+    return words(
+        switch (format) {
+          case CSV, TSV ->
+              "sep header encoding skipRows decimal locale dateFormat timestampFormat nullValue schema"
+                  + " inferSchema quote escape comment multiLine trim keepEmptyRows skipTotal mode local"
+                  + LISTING;
+          case JSON ->
+              "multiLine encoding mode prefersDecimal primitivesAsString inferTimestamp allowComments"
+                  + " allowSingleQuotes allowUnquotedFieldNames allowNumericLeadingZeros"
+                  + " allowUnquotedControlChars allowBackslashEscapingAnyCharacter dropFieldIfAllNull local"
+                  + DATES
+                  + LISTING;
+          case TEXT -> "encoding wholetext lineSep local" + LISTING;
+          case PARQUET -> "mergeSchema datetimeRebaseMode int96RebaseMode" + LISTING;
+          case ORC -> "mergeSchema" + LISTING;
+          case AVRO ->
+              "avroSchema datetimeRebaseMode positionalFieldMatching enableStableIdentifiersForUnionType"
+                  + LISTING;
+          case DELTA -> "versionAsOf timestampAsOf";
+        });
+  }
+
+  static List<String> toWrite(FileFormat format) {
+    return words(
+        switch (format) {
+          case CSV, TSV ->
+              "excel sep header encoding nullValue lineSep quote escape quoteAll emptyValue local"
+                  + DATES
+                  + FOLDER;
+          case JSON -> "encoding lineSep ignoreNullFields local" + DATES + FOLDER;
+          case TEXT -> "encoding lineSep local" + FOLDER;
+          case PARQUET, ORC -> "local" + FOLDER;
+          case AVRO -> "avroSchema recordName recordNamespace local" + FOLDER;
+          case DELTA ->
+              "mergeSchema overwriteSchema replaceWhere userMetadata txnAppId txnVersion" + FOLDER;
+        });
+  }
+
+  private static List<String> words(String text) {
+    return List.of(text.strip().split(" "));
+  }
+}

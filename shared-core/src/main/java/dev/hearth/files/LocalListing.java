@@ -1,0 +1,66 @@
+package dev.hearth.files;
+
+import dev.hearth.error.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Lists a file or a folder on this machine as Spark would, and says what Spark passes over. */
+final class LocalListing {
+  private LocalListing() {}
+
+  static List<Source.Entry> of(Path path, Source source) {
+    try {
+      List<Source.Entry> files = new ArrayList<>();
+      if (Files.isDirectory(path)) {
+        add(path, files, source);
+      } else if (isHidden(path) && !source.isUpload()) {
+        throw new InputException(
+            "Spark passes over a file whose name starts with _ or a dot, and would give no rows. Rename "
+                + source.shown()
+                + ".");
+      } else {
+        addFile(path, files);
+      }
+      return files;
+    } catch (IOException e) {
+      throw Place.failed("read", path, e);
+    }
+  }
+
+  private static void add(Path folder, List<Source.Entry> files, Source source) throws IOException {
+    List<Path> entries;
+    try (Stream<Path> all = Files.list(folder)) {
+      entries = all.filter(entry -> !isHidden(entry)).sorted().toList();
+    }
+    for (Path entry : entries) {
+      if (!Files.isDirectory(entry)) {
+        addFile(entry, files);
+      } else if (entry.getFileName().toString().contains("=")) {
+        add(entry, files, source);
+      } else {
+        source.note(
+            "Folders inside "
+                + source.shown()
+                + " are not read. The option recursiveFileLookup reads them.");
+      }
+    }
+  }
+
+  private static void addFile(Path file, List<Source.Entry> files) throws IOException {
+    long size = Files.size(file);
+    if (size > 0) {
+      files.add(new Source.Entry(file.toString(), size));
+    }
+  }
+
+  private static boolean isHidden(Path entry) {
+    String name = entry.getFileName().toString();
+    return name.startsWith(".")
+        || (name.startsWith("_") && !name.contains("="))
+        || name.endsWith("._COPYING_");
+  }
+}

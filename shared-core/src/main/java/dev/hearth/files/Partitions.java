@@ -1,0 +1,106 @@
+package dev.hearth.files;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.hearth.format.PartitionPath;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The columns that folder names such as {@code plz=01067} give. Spark takes whatever parses as a
+ * number for one, so the text of such a column is taken from the path instead.
+ *
+ * @param spoiled the columns with a value that Spark would change
+ * @param numeric the other columns that Spark reads as numbers
+ */
+record Partitions(Source source, List<String> columns, Set<String> spoiled, Set<String> numeric) {
+  private static final String NUMBER = "[+-]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d+)?[dDfF]?";
+  private static final String PLAIN_NUMBER =
+      "(?:0|-?[1-9]\\d{0,37}|-?(?:0|[1-9]\\d{0,6})\\.(?:0|\\d{0,7}[1-9]))";
+  private static final Pattern IS_NUMBER = Pattern.compile(NUMBER);
+  private static final Pattern IS_PLAIN_NUMBER = Pattern.compile(PLAIN_NUMBER);
+
+  static Partitions of(Source source) {
+    List<String> columns = source.partitionColumns();
+    Set<String> spoiled = new HashSet<>();
+    Set<String> numeric = new HashSet<>(columns);
+    for (Source.Entry file : columns.isEmpty() ? List.<Source.Entry>of() : source.files()) {
+      for (PartitionPath.Partition folder : foldersOf(file.path())) {
+        String value = folder.value();
+        if (value != null && !IS_NUMBER.matcher(value).matches()) {
+          numeric.remove(folder.column());
+        } else if (value != null && !IS_PLAIN_NUMBER.matcher(value).matches()) {
+          spoiled.add(folder.column());
+        }
+      }
+    }
+    spoiled.retainAll(columns);
+    numeric.removeAll(spoiled);
+    return new Partitions(source, columns, spoiled, numeric);
+  }
+
+  static List<String> columnsOf(String relativeFile) {
+    return foldersOf(relativeFile).stream().map(PartitionPath.Partition::column).toList();
+  }
+
+  private static List<PartitionPath.Partition> foldersOf(String file) {
+    return PartitionPath.parse(file.substring(0, file.lastIndexOf('/') + 1)).partitions();
+  }
+
+  /** The columns for a select list over the files, each after a comma. */
+  String selected() {
+    return columns.stream().map(column -> ", " + select(column)).collect(joining());
+  }
+
+  private String select(String column) {
+    return spoiled.contains(column)
+        ? "nullif("
+            + decoded(folderValue(column))
+            + ", '__HIVE_DEFAULT_PARTITION__') AS "
+            + Sql.name(column)
+        : Sql.name(column);
+  }
+
+  private static String folderValue(String column) {
+    String folder = new PartitionPath.Partition(column, "x").text();
+    String regex = "(?i).*/" + Pattern.quote(folder.substring(0, folder.length() - 1)) + "([^/]*)/";
+    return "regexp_extract(" + decoded(Sql.FILE) + ", " + Sql.text(regex) + ", 1)";
+  }
+
+  private static String decoded(String expression) {
+    return "url_decode(replace(" + expression + ", '+', '%2B'))";
+  }
+
+  /** Conditions that fail a view once a folder appears whose name it would change. */
+  List<String> checks(boolean stored) {
+    return columns.stream()
+        .filter(column -> stored && numeric.contains(column))
+        .map(
+            column ->
+                Sql.unless(
+                    Sql.matches(folderValue(column), "^(?!" + PLAIN_NUMBER + "$)" + NUMBER + "$"),
+                    Sql.failure(
+                        "%s is in a folder whose "
+                            + column
+                            + " is no plain number, but the view has it as one. Make the view again.",
+                        Sql.FILE)))
+        .toList();
+  }
+
+  /** A subquery over a relation of these files, if Spark's own reading of it will not do. */
+  Optional<String> kept(String relation, boolean stored) {
+    if (spoiled.isEmpty() && checks(stored).isEmpty()) {
+      return Optional.empty();
+    }
+    String list =
+        spoiled.isEmpty()
+            ? "*"
+            : source.runner().query("SELECT * FROM " + relation).columns().stream()
+                .map(column -> select(column.name()))
+                .collect(joining(", "));
+    return Optional.of("(SELECT " + list + " FROM " + relation + Sql.where(checks(stored)) + ")");
+  }
+}

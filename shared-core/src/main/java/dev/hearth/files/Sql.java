@@ -1,0 +1,83 @@
+package dev.hearth.files;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.hearth.error.Failure;
+import dev.hearth.error.InputException;
+import dev.hearth.format.Identifier;
+import dev.hearth.format.Literal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The pieces of SQL that reading a file is built from. */
+final class Sql {
+  /** Starts the message of every check that runs on the server. */
+  static final String MISFIT = "FILE_DOES_NOT_FIT";
+
+  /** The path of the file that a row comes from, as a URL. */
+  static final String FILE = "_metadata.file_path";
+
+  /** How much of a row stands for its place, where its number is unknown. */
+  static final int ROW_SHOWN = 120;
+
+  private static final int SHOWN = 80;
+
+  private Sql() {}
+
+  static String text(Object value) {
+    return new Literal(value.toString()).text();
+  }
+
+  static String name(String name) {
+    return new Identifier(name).text();
+  }
+
+  static String matches(String expression, String regex) {
+    return expression + " RLIKE " + text(regex);
+  }
+
+  static String files(String source, String path, Map<String, String> options) {
+    String name =
+        path.contains("${")
+            ? "IDENTIFIER(" + text(source + ".`" + path.replace("`", "``") + "`") + ")"
+            : source + "." + name(path);
+    return options.isEmpty()
+        ? name
+        : options.entrySet().stream()
+            .map(option -> text(option.getKey()) + " = " + text(option.getValue()))
+            .collect(joining(", ", name + " WITH (", ")"));
+  }
+
+  /** An expression that fails the query. Each {@code %s} takes the value of an expression. */
+  static String failure(String message, String... expressions) {
+    List<String> parts = new ArrayList<>();
+    String[] pieces = (MISFIT + ": " + message).split("%s", expressions.length + 1);
+    for (int i = 0; i < pieces.length; i++) {
+      parts.add(text(pieces[i]));
+      if (i < expressions.length) {
+        parts.add(expressions[i]);
+      }
+    }
+    return "raise_error(concat_ws('', " + String.join(", ", parts) + "))";
+  }
+
+  /** A condition that is true, unless it fails the query. */
+  static String unless(String wrong, String failure) {
+    return "CASE WHEN " + wrong + " THEN " + failure + " ELSE true END";
+  }
+
+  static String where(List<String> conditions) {
+    return conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
+  }
+
+  /** A file's text, short and in quotes, for a message. */
+  static String shown(String text) {
+    String line = text.replace("\r", "\\r").replace("\n", "\\n");
+    return "'" + (line.length() > SHOWN ? line.substring(0, SHOWN) + "..." : line) + "'";
+  }
+
+  static InputException misfit(String message, String advice) {
+    return new InputException(Failure.of(MISFIT, message).withAdvice(advice));
+  }
+}

@@ -1,0 +1,93 @@
+package dev.hearth.session;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.spark.connect.proto.CollectMetrics;
+import org.apache.spark.connect.proto.Command;
+import org.apache.spark.connect.proto.ExecutePlanResponse;
+import org.apache.spark.connect.proto.Plan;
+import org.apache.spark.connect.proto.Relation;
+import org.apache.spark.connect.proto.Repartition;
+import org.apache.spark.connect.proto.WriteOperation;
+import org.apache.spark.connect.proto.WriteOperation.SaveTable.TableSaveMethod;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where Spark's own writer stores a query's rows.
+ *
+ * @param name a path, or a table's quoted name
+ * @param format null for the server's default
+ * @param mode {@code error_if_exists}, {@code append}, {@code overwrite} or {@code ignore}
+ */
+public record Destination(
+    Kind kind,
+    String name,
+    @Nullable String format,
+    String mode,
+    List<String> partitionBy,
+    Map<String, String> options) {
+
+  /** What the name stands for. */
+  public enum Kind {
+    TABLE,
+    FOLDER,
+    /** A folder that gets a single data file. */
+    FOLDER_OF_ONE_FILE
+  }
+
+  private static final String COUNTER = "hearth_rows_";
+
+  Plan plan(Relation query) {
+    Relation input = counted(query);
+    if (kind == Kind.FOLDER_OF_ONE_FILE) {
+      Repartition.Builder one = Repartition.newBuilder().setInput(input).setNumPartitions(1);
+      input = Relation.newBuilder().setRepartition(one.setShuffle(false)).build();
+    }
+    WriteOperation.Builder write =
+        WriteOperation.newBuilder()
+            .setInput(input)
+            .setMode(WriteOperation.SaveMode.valueOf("SAVE_MODE_" + mode.toUpperCase(Locale.ROOT)))
+            .addAllPartitioningColumns(partitionBy)
+            .putAllOptions(options);
+    if (format != null) {
+      write.setSource(format);
+    }
+    if (kind == Kind.TABLE) {
+      write
+          .getTableBuilder()
+          .setTableName(name)
+          .setSaveMethod(TableSaveMethod.TABLE_SAVE_METHOD_SAVE_AS_TABLE);
+    } else {
+      write.setPath(name);
+    }
+    return Plan.newBuilder().setCommand(Command.newBuilder().setWriteOperation(write)).build();
+  }
+
+  private static Relation counted(Relation query) {
+    // The id is one that no other plan of the session has, so no cache can answer for it.
+    long id = ThreadLocalRandom.current().nextLong(1L << 32, 1L << 62);
+    CollectMetrics.Builder counter =
+        CollectMetrics.newBuilder().setInput(query).setName(COUNTER + id);
+    counter.addMetricsBuilder().getExpressionStringBuilder().setExpression("count(1) AS n");
+    Relation.Builder relation = Relation.newBuilder().setCollectMetrics(counter);
+    relation.getCommonBuilder().setPlanId(id);
+    return relation.build();
+  }
+
+  static OptionalLong rowsStored(ExecutePlanResponse response) {
+    return response.getObservedMetricsList().stream()
+        .filter(
+            observed -> observed.getName().startsWith(COUNTER) && observed.getValuesCount() == 1)
+        .mapToLong(observed -> observed.getValues(0).getLong())
+        .findFirst();
+  }
+
+  /** Leaves the options out: they may hold a secret. */
+  @Override
+  public String toString() {
+    return kind.name();
+  }
+}

@@ -1,0 +1,178 @@
+package dev.hearth.files;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hearth.Hearth;
+import dev.hearth.access.AccessLevel;
+import dev.hearth.access.AccessPolicy;
+import dev.hearth.error.AccessDeniedException;
+import dev.hearth.operation.Operations;
+import dev.hearth.operation.Reply;
+import dev.hearth.operation.ReplyJson;
+import dev.hearth.result.Json;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReadTest extends FilesFixture {
+  @Test
+  void jsonLinesAndAnArrayOverManyLinesGiveTheSameExactRows() throws IOException {
+    List<String> table =
+        List.of(
+            "z bigint|a decimal(22,2)|t array<string>",
+            "1|12345678901234567890.12|[\"x\"]",
+            "2|NULL|NULL");
+    String first = "{\"z\":1,\"a\":12345678901234567890.12,\"t\":[\"x\"]}";
+
+    assertThat(read(save("lines.jsonl", "\uFEFF" + first + "\n\n{\"z\":2}\n"))).isEqualTo(table);
+    assertThat(
+            sql(
+                "SELECT * FROM json.`"
+                    + save("array.json", "\uFEFF[\n " + first + ",\n {\n \"z\": 2\n }\n]\n")
+                    + "`"))
+        .isEqualTo(table);
+    assertThat(
+            read(
+                save("wide.jsonl", (first + "\r\n{\"z\":2}").getBytes(Charset.forName("UTF-16"))),
+                "encoding",
+                "UTF-16"))
+        .isEqualTo(table);
+    assertThat(
+            read(
+                save("ansi.json", "{\"c\":\"Köln\"}\n".getBytes(ISO_8859_1)),
+                "encoding",
+                "windows-1252"))
+        .endsWith("Köln");
+  }
+
+  @Test
+  void jsonThatSparkWouldDropOrNullIsAnErrorWithItsPlace() throws IOException {
+    String many = ("{\"a\":\"" + "x".repeat(200) + "\"}\n").repeat(6000);
+
+    assertThatThrownBy(() -> read(save("broken.jsonl", "{\"a\":1}\n{\"a\":2\n{\"a\":3}\n")))
+        .hasMessageContaining("line 2");
+    assertThatThrownBy(() -> read(save("two.jsonl", "{\"a\":1}\n{\"a\":2}{\"a\":3}\n")))
+        .hasMessageContaining("line 2");
+    assertThatThrownBy(() -> read(save("docs.json", "{\n\"a\":1}\n{\n\"a\":2}\n")))
+        .hasMessageContaining("several JSON values");
+    assertThatThrownBy(() -> read(save("late.jsonl", many + "{\"a\":oops}\n")))
+        .hasMessageContaining("line 6001");
+    assertThatThrownBy(() -> read(save("late.jsonl", many + "{\"a\":\"1\"}{\"a\":\"2\"}\n")))
+        .hasMessageContaining("line 6001");
+  }
+
+  @Test
+  void aViewOfJsonFollowsTheFileOrFails() throws IOException {
+    spark.read(save("live.json", "[\n{\"a\":1}\n]")).open().createView("live");
+
+    save("live.json", "[\n{\"a\":2},\n{\"a\":3}\n]");
+    assertThat(rows("SELECT * FROM live")).containsExactly("2", "3");
+    save("live.json", "{\"a\":4}\n{\"a\":5}\n");
+    assertThatThrownBy(() -> sql("SELECT * FROM live")).hasMessageContaining("JSON Lines");
+  }
+
+  @Test
+  void aPartitionFolderKeepsItsLeadingZeros() {
+    Write numbers = spark.write("SELECT 1 n, '53111' plz").partitionBy(List.of("plz"));
+    numbers.toPath("towns");
+    spark.read("towns").open().createView("towns");
+    assertThat(sql("SELECT * FROM towns")).containsExactly("n int|plz int", "1|53111");
+
+    spark
+        .write("SELECT * FROM VALUES (2, '01067'), (3, NULL) t(n, plz)")
+        .mode(WriteMode.APPEND)
+        .toPath("towns");
+
+    assertThat(sql("SELECT * FROM parquet.`towns` ORDER BY n"))
+        .containsExactly("n int|plz string", "1|53111", "2|01067", "3|NULL");
+    assertThatThrownBy(() -> sql("SELECT * FROM towns")).hasMessageContaining("plz=01067");
+  }
+
+  @Test
+  void theContentsTellTheFormatWhereTheNameDoesNot() throws IOException {
+    spark.write("SELECT 1 a").toPath("one.orc");
+    Files.move(folder.resolve("one.orc"), folder.resolve("one"));
+
+    assertThat(spark.read("one").open().format()).isEqualTo(FileFormat.ORC);
+    assertThat(spark.read(save("export.txt", "a\tb\n1\t2\n")).open().format())
+        .isEqualTo(FileFormat.CSV);
+    assertThat(spark.read(save("dump", "{\"a\":1}")).open().format()).isEqualTo(FileFormat.JSON);
+    assertThat(read(save("notes.txt", "Hello, you\nBye\n")))
+        .containsExactly("value string", "Hello, you", "Bye");
+    assertThatThrownBy(() -> read(save("book.xlsx", "PK\u0003\u0004")))
+        .hasMessageContaining("Save the sheet as CSV");
+    assertThatThrownBy(() -> read("missing.csv")).hasMessageContaining("PATH_NOT_FOUND");
+  }
+
+  @Test
+  void theOperationQueriesTheFileInTheSameCall() throws IOException {
+    save("sales.csv", "n;m\n1;a\n2;b\n");
+
+    assertThat(
+            run(
+                spark,
+                "read",
+                Map.of("path", "sales.csv", "view", "v", "sql", "SELECT sum(n) s FROM v")))
+        .isEqualTo(
+            "{\"format\":\"csv\",\"options\":{\"sep\":\";\",\"header\":\"true\"},\"view\":\"v\",\"columns\":[{\"name\":\"s\",\"type\":\"bigint\"}],\"rows\":[[3]],\"truncated\":false}");
+    assertThat(
+            run(
+                spark,
+                "read",
+                Map.of(
+                    "path",
+                    "sales.csv",
+                    "sql",
+                    "WITH t AS (SELECT n FROM data) SELECT n FROM t JOIN sales USING (n) ORDER BY n DESC")))
+        .contains("[[2],[1]]");
+    assertThat(run(spark, "write", Map.of("sql", "SELECT * FROM v", "path", "out.csv")))
+        .endsWith("out.csv\",\"format\":\"csv\",\"rows\":2}");
+  }
+
+  @Test
+  void anAgentIsHeldToItsLevelAndItsFolders(@TempDir Path outside) throws IOException {
+    Path secret = Files.writeString(outside.resolve("secret.csv"), "a\n1\n");
+    save("mine.csv", "a\n1\n");
+    save(".env", "a\n1\n");
+    Path home = spark.settings().home().root();
+    Hearth reader =
+        spark.restrictedTo(AccessPolicy.of(AccessLevel.READ, folder, List.of(), home, false));
+    Hearth writer =
+        spark.restrictedTo(AccessPolicy.of(AccessLevel.WRITE, folder, List.of(), home, false));
+
+    assertThat(run(reader, "read", Map.of("path", "mine.csv", "view", "mine"))).contains("[[1]]");
+    assertThat(writer.write("SELECT * FROM mine").toPath("copy.csv").rows()).isEqualTo(1);
+    List<Runnable> refused =
+        List.of(
+            () -> reader.read(secret.toString()).open(),
+            () -> reader.read(".env").open(),
+            () -> reader.read("mine.csv").option("basePath", outside.toString()).open(),
+            () -> reader.read("mine.csv").option("fs.file.impl", "x").open(),
+            () -> reader.write("SELECT 1").toPath("new.csv"),
+            () -> writer.write("SELECT 1").format(FileFormat.TEXT).toPath("hearth.yaml"),
+            () -> writer.write("SELECT 1").toPath("dependencies/a.csv"),
+            () -> writer.write("SELECT 1").toPath(outside + "/a.csv"),
+            () -> writer.write("SELECT * FROM csv.`" + secret + "`").toPath("leak.parquet"));
+    assertThat(refused)
+        .allSatisfy(
+            call -> assertThatThrownBy(call::run).isInstanceOf(AccessDeniedException.class));
+    assertThatThrownBy(() -> writer.write("SELECT 1").toTable("delta.`" + outside + "`"))
+        .hasMessageContaining("not a table");
+    assertThatThrownBy(
+            () -> run(writer, "read", Map.of("path", "mine.csv", "sql", "DROP VIEW mine")))
+        .hasMessageContaining("Only a read");
+  }
+
+  private static String run(Hearth client, String operation, Map<String, Object> arguments) {
+    try (Reply reply = Operations.named(operation).orElseThrow().run(client, arguments)) {
+      return Json.text(json -> ReplyJson.write(reply, List.of(), json));
+    }
+  }
+}
