@@ -47,6 +47,9 @@ final class JvmOptions {
             "-XX:ErrorFile=" + folder.path().resolve("crash.log"),
             "-XX:+ExitOnOutOfMemoryError",
             "-XX:+UseParallelGC",
+            // With this collector, one task in a compiled loop could otherwise stall every thread.
+            "-XX:+UseCountedLoopSafepoints",
+            "-XX:LoopStripMiningIter=1000",
             // Spark's classes alone would set off several full collections during the start.
             "-XX:MetaspaceSize=256m",
             "-Xss4m",

@@ -131,7 +131,7 @@ class EngineFaultsTest {
     Path engine = Files.createDirectories(temporary.resolve("upgrade/engine"));
     try (Stream<Path> jars = Files.list(jar.getParent())) {
       for (Path other : jars.filter(file -> !file.equals(jar)).toList()) {
-        Files.createSymbolicLink(engine.resolve(other.getFileName()), other);
+        Files.copy(other, engine.resolve(other.getFileName()));
       }
     }
     Path copy = Files.copy(jar, engine.resolve(jar.getFileName()));
