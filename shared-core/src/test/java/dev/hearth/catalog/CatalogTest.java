@@ -107,6 +107,8 @@ class CatalogTest {
 
   @Test
   void aSchemaDescribesDeltaTablesAndViews() {
+    // The first read of a Delta log can outlast the time that a schema waits for a size.
+    hearth.execute("DESCRIBE DETAIL stock");
     Schema stock = agent.catalog().schema("stock");
     assertThat(stock.columns().get(0).nullable()).isFalse();
     assertThat(stock.details().format()).isEqualTo("delta");

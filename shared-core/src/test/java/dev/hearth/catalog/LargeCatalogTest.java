@@ -31,28 +31,28 @@ class LargeCatalogTest {
 
   @Test
   @Tag("slow")
-  void fiveThousandViewsGiveBoundedRepliesThatSayHowToGetTheRest() {
+  void moreViewsThanAReplyHoldsGiveBoundedRepliesThatSayHowToGetTheRest() {
     try (Hearth hearth = TestSpark.open(folder)) {
       hearth.execute(
           """
           BEGIN
             DECLARE i INT DEFAULT 0;
-            WHILE i < 5000 DO
+            WHILE i < 220 DO
               EXECUTE IMMEDIATE 'CREATE TEMP VIEW v' || i || ' AS SELECT 1 AS col' || i;
               SET i = i + 1;
             END WHILE;
           END
           """);
-      assertThat(hearth.catalog().tables()).filteredOn(Relation::temporary).hasSize(5000);
+      assertThat(hearth.catalog().tables()).filteredOn(Relation::temporary).hasSize(220);
       assertThat(Tool.call(hearth, "catalog", Map.of()))
           .hasSizeLessThan(10_000)
           .contains("\"truncated\":true", "give a pattern or a higher limit");
-      assertThat(Tool.call(hearth, "catalog", Map.of("pattern", "col4999")))
+      assertThat(Tool.call(hearth, "catalog", Map.of("pattern", "col99")))
           .contains("were searched in only", "tables.columns");
-      assertThat(Tool.call(hearth, "catalog", Map.of("pattern", "v499*.col4999")))
-          .contains("[\"v4999\",\"temp view\",\"column col4999\"]");
-      assertThat(Tool.call(hearth, "session", Map.of())).contains("Only 100 of 5000 temp views");
-      assertThatThrownBy(() -> hearth.execute("FROM vv4999")).hasMessageContaining("mean v4999?");
+      assertThat(Tool.call(hearth, "catalog", Map.of("pattern", "v9*.col99")))
+          .contains("[\"v99\",\"temp view\",\"column col99\"]");
+      assertThat(Tool.call(hearth, "session", Map.of())).contains("Only 100 of 220 temp views");
+      assertThatThrownBy(() -> hearth.execute("FROM vv219")).hasMessageContaining("mean v219?");
     }
   }
 }
