@@ -16,6 +16,7 @@ import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
 import io.modelcontextprotocol.modern.McpSchema.ClientCapabilities;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,6 +32,8 @@ public final class WireJson implements McpJsonMapper {
   public static final WireJson MAPPER = new WireJson();
 
   static final JsonFactory FACTORY = new JsonFactory();
+
+  private static final int DECIMAL_DIGITS = 38;
 
   private WireJson() {}
 
@@ -84,11 +87,21 @@ public final class WireJson implements McpJsonMapper {
     }
     return switch (json.currentToken()) {
       case VALUE_NUMBER_INT -> json.getNumberValue();
-      case VALUE_NUMBER_FLOAT -> json.getDecimalValue();
+      case VALUE_NUMBER_FLOAT -> exact(json.getDecimalValue());
       case VALUE_TRUE, VALUE_FALSE -> json.getBooleanValue();
       case VALUE_NULL -> null;
       default -> json.getText();
     };
+  }
+
+  /** JSON has no way to ask for a double, so a number such as 1e-40, which only fits one, is one. */
+  private static Number exact(BigDecimal number) {
+    long digits = Math.max(0, (long) number.precision() - number.scale()) + Math.max(0, number.scale());
+    if (digits <= DECIMAL_DIGITS) {
+      return number;
+    }
+    double near = number.doubleValue();
+    return Double.isFinite(near) && near != 0 && number.precision() <= 17 ? (Number) near : number;
   }
 
   @Override

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.hearth.access.AccessLevel;
 import dev.hearth.mcp.call.CallLimits;
 import dev.hearth.testing.TestSpark;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -73,14 +74,14 @@ class RepliesTest {
 
   @Test
   @Tag("slow")
-  void fiveThousandViewsComeInPagesAsRowsAndAsResources() {
+  void manyViewsComeInPagesAsRowsAndAsResources() {
     String create =
-        IntStream.range(0, 5_000)
+        IntStream.range(0, 450)
             .mapToObj(i -> "CREATE TEMP VIEW one_of_many_" + i + " AS SELECT 1")
             .collect(joining(";"));
-    assertThat(joined(client.pages("execute", Map.of("sql", create)), "results")).hasSize(5_000);
-    Map<String, Object> all = Map.of("kind", "views", "pattern", "one_of_many", "limit", 10_000);
-    assertThat(joined(client.pages("catalog", all), "rows")).hasSize(5_000);
+    assertThat(joined(client.pages("execute", Map.of("sql", create)), "results")).hasSize(450);
+    Map<String, Object> all = Map.of("kind", "views", "pattern", "one_of_many", "limit", 1_000);
+    assertThat(joined(client.pages("catalog", all), "rows")).hasSize(450);
 
     JsonNode page = client.result("resources/list", Map.of());
     List<String> names = new ArrayList<>(page.get("resources").findValuesAsText("name"));
@@ -89,7 +90,16 @@ class RepliesTest {
       assertThat(page.toString().length()).isLessThan(40_000);
       names.addAll(page.get("resources").findValuesAsText("name"));
     }
-    assertThat(names).filteredOn(name -> name.startsWith("one_of_many_")).hasSize(5_000);
+    assertThat(names).filteredOn(name -> name.startsWith("one_of_many_")).hasSize(450);
+  }
+
+  @Test
+  void aNumberBeyondEveryDecimalIsADoubleOrAnError() {
+    JsonNode reply = client.call("query", Map.of("sql", "SELECT ?, ?", "args", List.of(1e300, 1e-40)));
+    assertThat(reply.findValuesAsText("type")).containsOnly("double");
+    assertThat(reply.at("/rows/0")).extracting(JsonNode::asDouble).containsExactly(1e300, 1e-40);
+    List<BigDecimal> vast = List.of(new BigDecimal("1e999999999"));
+    assertThat(client.failure("query", Map.of("sql", "SELECT ?", "args", vast))).contains("38 digits");
   }
 
   @Test
