@@ -34,7 +34,7 @@ public final class Main {
     // Results are written to the descriptor itself, so nothing else can get among them.
     System.setOut(System.err);
     ClassArchive.maintain();
-    System.exit(run(arguments));
+    System.exit(McpCommand.serveIfPlain(arguments) ? ExitCode.OK : run(arguments));
   }
 
   static int run(String... arguments) {

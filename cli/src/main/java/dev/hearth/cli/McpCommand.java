@@ -1,7 +1,6 @@
 package dev.hearth.cli;
 
 import dev.hearth.access.AccessLevel;
-import dev.hearth.config.Options;
 import dev.hearth.error.InputException;
 import dev.hearth.format.SparkDuration;
 import dev.hearth.mcp.Agent;
@@ -12,7 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -60,55 +62,102 @@ final class McpCommand implements Runnable {
       description = "The address for --http. Default: 127.0.0.1.")
   @Nullable String host;
 
-  @Mixin ConnectionFlags connection;
+  @Mixin ConnectionFlags connection = new ConnectionFlags();
+
+  /**
+   * Serves a command line as agent clients write it, {@code mcp} and pairs of flag and value,
+   * without picocli, which would double the time to the tool list. For any other line, and any
+   * wrong one, it does nothing and returns false.
+   */
+  static boolean serveIfPlain(String[] words) {
+    if (words.length % 2 == 0 || !words[0].equals("mcp")) {
+      return false;
+    }
+    McpCommand command = new McpCommand();
+    Set<String> seen = new HashSet<>();
+    Agent agent;
+    try {
+      for (int i = 1; i < words.length; i += 2) {
+        boolean repeated = !seen.add(words[i]) && !words[i].equals("--root");
+        if (repeated || words[i + 1].startsWith("-") || !command.take(words[i], words[i + 1])) {
+          return false;
+        }
+      }
+      agent = command.agent();
+    } catch (IllegalArgumentException | InputException e) {
+      return false;
+    }
+    serveStdio(agent);
+    return true;
+  }
+
+  private boolean take(String flag, String value) {
+    switch (flag) {
+      case "--allow" -> level = AccessLevel.valueOf(value.toUpperCase(Locale.ROOT));
+      case "--root" -> roots.add(Path.of(value));
+      case "--timeout" -> timeout = value;
+      case "--remote" -> connection.remote = value;
+      case "--connection" -> connection.connection = value;
+      case "--session" -> connection.session = value;
+      case "--workspace" -> connection.workspace = Path.of(value);
+      default -> {
+        return false;
+      }
+    }
+    return true;
+  }
 
   @Override
   public void run() {
     if (port == null ? host != null : port < 0 || port > 65_535) {
-      throw wrong("Give --http a port from 0 to 65535.");
+      throw new ParameterException(spec.commandLine(), "Give --http a port from 0 to 65535.");
     }
-    Options options = connection.options();
-    Agent agent = new Agent(options, level, folders(), CallLimits.of(timeLimit()));
+    Agent agent;
+    try {
+      agent = agent();
+    } catch (InputException e) {
+      throw new ParameterException(spec.commandLine(), e.failure().message(), e);
+    }
     if (port == null) {
-      Runtime.getRuntime().addShutdownHook(new Thread(agent::close));
-      StdioServer.serve(agent, System.in, Terminal.standardOutput());
+      serveStdio(agent);
     } else {
-      HttpServer server = HttpServer.start(agent, options, host == null ? "127.0.0.1" : host, port);
-      Runtime.getRuntime().addShutdownHook(new Thread(server::close));
-      System.err.println(
-          "Serving MCP at " + server.url() + ". The bearer token is in " + server.tokenPlace());
-      server.join();
+      serveHttp(agent, host == null ? "127.0.0.1" : host, port);
     }
   }
 
-  private List<Path> folders() {
+  private static void serveStdio(Agent agent) {
+    Runtime.getRuntime().addShutdownHook(new Thread(agent::close));
+    StdioServer.serve(agent, System.in, Terminal.standardOutput());
+  }
+
+  private void serveHttp(Agent agent, String address, int number) {
+    HttpServer server = HttpServer.start(agent, connection.options(), address, number);
+    Runtime.getRuntime().addShutdownHook(new Thread(server::close));
+    System.err.println(
+        "Serving MCP at " + server.url() + ". The bearer token is in " + server.tokenPlace());
+    server.join();
+  }
+
+  private Agent agent() {
     List<Path> folders = new ArrayList<>();
     for (Path root : roots) {
       if (!Files.isDirectory(root)) {
-        throw wrong("--root " + root + " is not a folder.");
+        throw new InputException("--root " + root + " is not a folder.");
       }
       folders.add(root.toAbsolutePath());
     }
-    return folders;
+    return new Agent(connection.options(), level, folders, CallLimits.of(timeLimit()));
   }
 
   private Duration timeLimit() {
     if (timeout == null) {
       return Duration.ofMinutes(10);
     }
-    try {
-      // Spark would read a bare number as milliseconds, which nobody means here.
-      SparkDuration limit = SparkDuration.parse(timeout.matches("\\d+") ? timeout + "s" : timeout);
-      if (limit.ms() <= 0) {
-        throw wrong("--timeout must be above zero.");
-      }
-      return limit.toDuration();
-    } catch (InputException e) {
-      throw wrong("--timeout: " + e.failure().message());
+    // Spark would read a bare number as milliseconds, which nobody means here.
+    SparkDuration limit = SparkDuration.parse(timeout.matches("\\d+") ? timeout + "s" : timeout);
+    if (limit.ms() <= 0) {
+      throw new InputException("--timeout must be above zero.");
     }
-  }
-
-  private ParameterException wrong(String message) {
-    return new ParameterException(spec.commandLine(), message);
+    return limit.toDuration();
   }
 }

@@ -55,6 +55,7 @@ public final class Revisions implements McpRequestManager {
 
   public Revisions(Agent agent) {
     this.agent = agent;
+    Tools tools = new Tools(agent);
     Tables tables = new Tables(agent);
     this.server =
         McpServer.builder()
@@ -62,7 +63,7 @@ public final class Revisions implements McpRequestManager {
             .instructions(instructions())
             .jsonMapper(WireJson.MAPPER)
             .requestStateCodec(new NoRequestState())
-            .feature(new Tools(agent))
+            .feature(tools)
             .feature(ResourcesFeature.ofAsync(tables, WireJson.MAPPER, 0, CacheScope.PRIVATE))
             .feature(
                 PromptsFeature.ofAsync(new Prompts(tables), WireJson.MAPPER, 0, CacheScope.PRIVATE))

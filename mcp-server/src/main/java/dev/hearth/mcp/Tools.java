@@ -5,6 +5,9 @@ import dev.hearth.mcp.call.Answer;
 import dev.hearth.mcp.call.Calls;
 import dev.hearth.operation.Operation;
 import dev.hearth.operation.Operations;
+import dev.hearth.operation.Reply;
+import dev.hearth.session.Background;
+import dev.hearth.session.Call;
 import dev.hearth.session.Progress;
 import io.modelcontextprotocol.modern.McpException;
 import io.modelcontextprotocol.modern.McpSchema;
@@ -31,9 +34,13 @@ final class Tools implements McpFeature {
   private interface Start extends Function<Consumer<Progress>, CompletableFuture<Answer>> {}
 
   private final Agent agent;
+  private final CompletableFuture<List<Map<String, Object>>> tools;
 
   Tools(Agent agent) {
     this.agent = agent;
+    // Made beside the SDK's start, as both are mostly the loading of classes.
+    this.tools =
+        CompletableFuture.supplyAsync(() -> ToolList.at(agent.level()), Background.THREADS);
   }
 
   @Override
@@ -49,8 +56,7 @@ final class Tools implements McpFeature {
   @Override
   public Mono<McpAsyncResponse<PlainResult>> handle(McpRequestContext context, Object params) {
     if (context.method().equals(McpSchema.METHOD_TOOLS_LIST)) {
-      Map<String, Object> list =
-          Map.of("tools", ToolList.at(agent.level()), "ttlMs", 0, "cacheScope", "private");
+      Map<String, Object> list = Map.of("tools", tools.join(), "ttlMs", 0, "cacheScope", "private");
       return Mono.just(McpAsyncResponse.result(new PlainResult(list)));
     }
     Start start = find(context, arguments(((Map<?, ?>) params).get("arguments")));
@@ -77,8 +83,10 @@ final class Tools implements McpFeature {
     Operation<?> operation =
         Operations.named(name)
             .orElseThrow(() -> McpException.invalidParams("Unknown tool. See tools/list."));
-    return listener ->
-        agent.calls().start(owner, call -> operation.run(agent.with(call), arguments), listener);
+    Function<Call, Reply> work = call -> operation.run(agent.with(call), arguments);
+    return operation.impact() == Operation.Impact.PURE
+        ? listener -> CompletableFuture.completedFuture(agent.calls().compute(owner, work))
+        : listener -> agent.calls().start(owner, work, listener);
   }
 
   private static Map<String, @Nullable Object> arguments(@Nullable Object given) {

@@ -94,9 +94,12 @@ public final class WireJson implements McpJsonMapper {
     };
   }
 
-  /** JSON has no way to ask for a double, so a number such as 1e-40, which only fits one, is one. */
+  /**
+   * JSON has no way to ask for a double, so a number such as 1e-40, which only fits one, is one.
+   */
   private static Number exact(BigDecimal number) {
-    long digits = Math.max(0, (long) number.precision() - number.scale()) + Math.max(0, number.scale());
+    long digits =
+        Math.max(0, (long) number.precision() - number.scale()) + Math.max(0, number.scale());
     if (digits <= DECIMAL_DIGITS) {
       return number;
     }

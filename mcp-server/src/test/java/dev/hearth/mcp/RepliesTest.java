@@ -95,11 +95,13 @@ class RepliesTest {
 
   @Test
   void aNumberBeyondEveryDecimalIsADoubleOrAnError() {
-    JsonNode reply = client.call("query", Map.of("sql", "SELECT ?, ?", "args", List.of(1e300, 1e-40)));
+    JsonNode reply =
+        client.call("query", Map.of("sql", "SELECT ?, ?", "args", List.of(1e300, 1e-40)));
     assertThat(reply.findValuesAsText("type")).containsOnly("double");
     assertThat(reply.at("/rows/0")).extracting(JsonNode::asDouble).containsExactly(1e300, 1e-40);
     List<BigDecimal> vast = List.of(new BigDecimal("1e999999999"));
-    assertThat(client.failure("query", Map.of("sql", "SELECT ?", "args", vast))).contains("38 digits");
+    assertThat(client.failure("query", Map.of("sql", "SELECT ?", "args", vast)))
+        .contains("38 digits");
   }
 
   @Test

@@ -48,14 +48,22 @@ public final class Calls {
     Job job = new Job(owner);
     running.add(job);
     CompletableFuture<Answer> answer = await(job, 0, listener);
-    Background.THREADS.execute(
-        () -> {
-          Outcome outcome = job.run(work, limits.timeout(), size -> shelf.grow(job, size));
-          running.remove(job);
-          job.outcome.complete(outcome);
-          shelf.renew(job);
-        });
+    Background.THREADS.execute(() -> run(job, work));
     return answer;
+  }
+
+  /** Does work that waits for nothing on this thread, since a hand-over would take longer. */
+  public Answer compute(String owner, Function<Call, Reply> work) {
+    Job job = new Job(owner);
+    run(job, work);
+    return answer(job, job.outcome.join(), 0);
+  }
+
+  private void run(Job job, Function<Call, Reply> work) {
+    Outcome outcome = job.run(work, limits.timeout(), size -> shelf.grow(job, size));
+    running.remove(job);
+    job.outcome.complete(outcome);
+    shelf.renew(job);
   }
 
   /** The cursor's page, after waiting for its job as long as a new call would. */
