@@ -5,6 +5,8 @@ import dev.hearth.kernel.cell.Notebook;
 import dev.hearth.kernel.protocol.Dispatcher;
 import dev.hearth.kernel.protocol.Sockets;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** One kernel process. */
 public final class Kernel {
@@ -18,8 +20,9 @@ public final class Kernel {
       Dispatcher dispatcher = new Dispatcher(notebook, sockets);
       String parent = options.environment().getOrDefault("JPY_PARENT_PID", "");
       if (parent.matches("[0-9]{1,18}")) {
-        ProcessHandle.of(Long.parseLong(parent))
-            .ifPresent(jupyter -> jupyter.onExit().thenRun(sockets::stop));
+        Optional<CompletableFuture<Void>> unused =
+            ProcessHandle.of(Long.parseLong(parent))
+                .map(jupyter -> jupyter.onExit().thenRun(sockets::stop));
       }
       // A kernel that is terminated stops its job, as one that is shut down does.
       Runtime.getRuntime().addShutdownHook(new Thread(notebook::close));

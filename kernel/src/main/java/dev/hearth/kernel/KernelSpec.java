@@ -53,7 +53,7 @@ public final class KernelSpec {
         "display_name", name.equals("hearth") ? "Spark SQL (Hearth)" : "Spark SQL (" + name + ")");
     spec.put("language", "sql");
     spec.put("interrupt_mode", "message");
-    spec.put("metadata", Map.of("debugger", false));
+    spec.put("metadata", Map.of("debugger", false, "supported_encryption", "curve"));
     Path folder = dataFolder.resolve("kernels").resolve(name);
     try (InputStream logo = KernelSpec.class.getResourceAsStream("logo-svg.svg")) {
       Files.createDirectories(folder);

@@ -1,11 +1,16 @@
 package dev.hearth.kernel.cell;
 
 import dev.hearth.Hearth;
+import dev.hearth.error.HearthException;
+import dev.hearth.error.InputException;
+import dev.hearth.error.StatementException;
 import dev.hearth.kernel.display.Display;
 import dev.hearth.kernel.display.Outputs;
 import dev.hearth.kernel.display.ProgressBar;
 import dev.hearth.kernel.display.Wording;
+import dev.hearth.query.Query;
 import dev.hearth.session.Call;
+import dev.hearth.sql.Statement;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +48,24 @@ final class Cell implements AutoCloseable {
 
   Hearth hearth() {
     return notebook.hearth().with(call);
+  }
+
+  /** The query in this SQL, or else the notebook's last one with the values that it had. */
+  Query queryOrLast(@Nullable String sql) {
+    if (sql == null) {
+      Notebook.LastQuery last = notebook.lastQuery();
+      return hearth().query(last.sql()).bindAll(last.parameters());
+    }
+    Query query = hearth().query(sql).bindAll(notebook.parameters());
+    Statement statement = query.statement();
+    if (!statement.isQuery()) {
+      throw statement
+          .syntaxError()
+          .<HearthException>map(StatementException::new)
+          .orElseGet(
+              () -> new InputException("This needs a query, and not " + statement.keyword() + "."));
+    }
+    return query;
   }
 
   /** Marks the start of a statement or a magic. */

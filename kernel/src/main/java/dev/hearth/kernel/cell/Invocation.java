@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Invocation {
   private static final Pattern FLAG = Pattern.compile("(--[A-Za-z][\\w-]*+)(=.*)?", Pattern.DOTALL);
   private static final int MAX_WORDS = 10_000;
+  private static final int MAX_FILE_BYTES = 16_000_000;
 
   private final Magic magic;
   private final Step step;
@@ -184,7 +185,11 @@ public final class Invocation {
 
   private static String read(Path folder, String name) {
     try {
-      return Files.readString(folder.resolve(name));
+      Path path = folder.resolve(name);
+      if (Files.size(path) > MAX_FILE_BYTES) {
+        throw new InputException(name + " is larger than the limit of 16 MB.");
+      }
+      return Files.readString(path).replaceFirst("^\\uFEFF", "");
     } catch (IOException | InvalidPathException e) {
       throw new InputException(
           "Cannot read " + name + " (" + e.getClass().getSimpleName() + ").", e);

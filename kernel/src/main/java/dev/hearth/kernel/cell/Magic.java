@@ -1,12 +1,10 @@
 package dev.hearth.kernel.cell;
 
 import dev.hearth.access.AccessLevel;
-import dev.hearth.kernel.display.Replies;
 import dev.hearth.operation.Operation;
 import dev.hearth.operation.Parameter;
 import dev.hearth.operation.Reply;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,7 +12,6 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a {@code %name} takes and does. Its line and its cell form are the same magic.
@@ -52,36 +49,8 @@ public record Magic(
             declared.apply(bound -> action.accept(cell, bound)).run(cell.hearth(), given).close());
   }
 
-  /** An operation of the core, drawn by the shape of its reply. */
-  static Magic of(Operation<?> operation) {
-    List<Parameter> parameters = operation.parameters();
-    boolean binds = parameters.stream().anyMatch(parameter -> parameter.name().equals("params"));
-    return new Magic(
-        operation.name(),
-        operation.description(),
-        parameters,
-        Map.of(),
-        (cell, given) -> {
-          Map<String, Object> arguments = new HashMap<>(given);
-          Map<String, @Nullable Object> values = cell.notebook().parameters().named();
-          if (binds && !values.isEmpty() && !given.containsKey("args")) {
-            arguments.putIfAbsent("params", values);
-          }
-          try (Reply reply = operation.run(cell.hearth(), arguments)) {
-            cell.show(Replies.draw(reply).display());
-          }
-        });
-  }
-
-  /** The same under another name, which stands for some of its arguments. */
-  Magic alias(String other, String meaning, Map<String, String> fixed) {
-    List<Parameter> rest =
-        parameters.stream().filter(parameter -> !fixed.containsKey(parameter.name())).toList();
-    return new Magic(other, meaning, rest, fixed, action);
-  }
-
   public Optional<Parameter> parameter(String flag) {
-    String spelled = flag.replace('_', '-');
+    String spelled = flag.replace('_', '-').replace("colour", "color");
     return parameters.stream().filter(parameter -> parameter.flag().equals(spelled)).findFirst();
   }
 

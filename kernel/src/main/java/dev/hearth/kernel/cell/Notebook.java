@@ -2,11 +2,15 @@ package dev.hearth.kernel.cell;
 
 import dev.hearth.Hearth;
 import dev.hearth.config.Options;
+import dev.hearth.error.HearthException;
 import dev.hearth.error.InputException;
 import dev.hearth.kernel.display.Outputs;
+import dev.hearth.query.Query;
+import dev.hearth.session.Call;
 import dev.hearth.session.Parameters;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** What lasts from cell to cell. Cells run one at a time; any thread may read. */
@@ -14,9 +18,10 @@ public final class Notebook implements AutoCloseable {
   /** A query as it was run, to be run again. */
   record LastQuery(String sql, Parameters parameters) {}
 
-  private final Options options;
+  private volatile Options options;
   private volatile Hearth hearth;
   private volatile Parameters parameters = Parameters.NONE;
+  private volatile Future<?> connecting = CompletableFuture.completedFuture(null);
   private @Nullable LastQuery lastQuery;
 
   /** Nothing is read or opened yet. */
@@ -25,8 +30,15 @@ public final class Notebook implements AutoCloseable {
     this.hearth = Hearth.open(options, "notebook");
   }
 
+  /** Connects without waiting, and starts the engine if need be. */
   public void warmUp() {
     hearth.warmUp();
+    connecting = hearth.with(Call.unwatched()).async(Hearth::ping);
+  }
+
+  /** Whether the first connection is still being made. */
+  public boolean isConnecting() {
+    return !connecting.isDone();
   }
 
   /**
@@ -35,6 +47,10 @@ public final class Notebook implements AutoCloseable {
    * @param interruption stops the cell's job, and only that, when it is completed
    */
   public void run(String code, Outputs outputs, CompletableFuture<?> interruption) {
+    if (SetMagic.isParametersCell(code)) {
+      SetMagic.add(this, Values.assignments(code));
+      return;
+    }
     try (Cell cell = new Cell(this, outputs)) {
       CompletableFuture<?> unused = interruption.thenRun(cell.call()::cancel);
       for (Step step : Step.split(code)) {
@@ -68,8 +84,8 @@ public final class Notebook implements AutoCloseable {
     parameters = values;
   }
 
-  void remember(String query) {
-    lastQuery = new LastQuery(query, parameters);
+  void remember(Query query) {
+    lastQuery = new LastQuery(query.statement().text(), query.parameters());
   }
 
   LastQuery lastQuery() {
@@ -79,14 +95,25 @@ public final class Notebook implements AutoCloseable {
     return lastQuery;
   }
 
-  /** Leaves the session as it is for its other clients, and joins the one of this name. */
-  void switchTo(String session) {
-    Hearth other = Hearth.open(options.withSession(session), "notebook");
-    other.settings();
+  /** Leaves the session as it is for its other clients, and joins another. Null keeps a choice. */
+  void switchTo(@Nullable String session, @Nullable String connection) {
+    Options chosen = session == null ? options : options.withSession(session);
+    if (connection != null) {
+      chosen = chosen.withRemote(null).withConnection(connection);
+    }
+    Hearth other = Hearth.open(chosen, "notebook");
+    try {
+      other.settings().connection();
+    } catch (HearthException e) {
+      other.close();
+      throw e;
+    }
     Hearth left = hearth;
+    options = chosen;
     hearth = other;
     lastQuery = null;
     left.close();
+    warmUp();
   }
 
   @Override

@@ -45,12 +45,10 @@ final class SqlMagic {
     int limit = Limits.rows(arguments.limit());
     boolean cache = Boolean.TRUE.equals(arguments.cache());
     List<Query> script = cell.hearth().script(arguments.sql(), cell.notebook().parameters());
-    Identifier view = arguments.view() == null ? null : Identifier.parse(arguments.view());
+    String view =
+        arguments.view() == null ? null : Identifier.parse(arguments.view()).textIfNeeded();
     if (cache && view == null) {
       throw new InputException("--cache needs --view NAME, by which later cells use the rows.");
-    }
-    if (view != null) {
-      requireQuery(script.isEmpty() ? null : script.get(script.size() - 1).statement(), "--view");
     }
     for (int i = 0; i < script.size(); i++) {
       cell.begin();
@@ -58,7 +56,7 @@ final class SqlMagic {
       Query query = script.get(i);
       try {
         if (last && view != null) {
-          query = keep(cell, query, view, cache);
+          query = keep(cell.hearth(), query, view, cache);
         }
         show(cell, query.limit(limit), arguments.format(), last);
       } catch (HearthException e) {
@@ -73,36 +71,19 @@ final class SqlMagic {
     }
   }
 
-  static void requireQuery(@Nullable Statement statement, String user) {
-    if (statement != null && statement.syntaxError().isPresent()) {
-      throw new StatementException(statement.syntaxError().get());
-    }
-    if (statement == null || !statement.isQuery()) {
-      throw new InputException(user + " needs a query, such as a SELECT, as the last statement.");
-    }
-  }
-
   /** Makes the view, and gives a query of it. */
-  private static Query keep(Cell cell, Query query, Identifier view, boolean cache) {
-    Hearth hearth = cell.hearth();
+  private static Query keep(Hearth hearth, Query query, String view, boolean cache) {
     try {
-      hearth
-          .query(
-              "CREATE OR REPLACE TEMP VIEW "
-                  + view.textIfNeeded()
-                  + " AS "
-                  + query.statement().text())
-          .bindAll(query.parameters())
-          .execute();
+      hearth.catalog().createTempView(view, query);
     } catch (StatementException e) {
       // The query alone fails with its place in the cell.
       query.columns();
       throw e;
     }
     if (cache) {
-      hearth.query("CACHE TABLE " + view.textIfNeeded()).execute();
+      hearth.catalog().cache(view);
     }
-    return hearth.query("SELECT * FROM " + view.textIfNeeded());
+    return hearth.query("SELECT * FROM " + view);
   }
 
   private static void show(Cell cell, Query query, @Nullable OutputFormat format, boolean last) {
@@ -122,10 +103,11 @@ final class SqlMagic {
       }
     }
     if (statement.isQuery()) {
-      cell.notebook().remember(statement.text());
+      cell.notebook().remember(query);
     }
   }
 
+  @SuppressWarnings("OrphanedFormatString") // A magic is named.
   private static void print(Cell cell, Rows rows, OutputFormat format) {
     ByteArrayOutputStream text =
         new ByteArrayOutputStream() {

@@ -27,8 +27,9 @@ final class Html {
       div.hearth summary{cursor:pointer}
       div.hearth details div{white-space:pre-wrap;overflow-wrap:anywhere;padding:4px 0}
       div.hearth.hearth pre{margin:4px 12px;background:none;white-space:pre;overflow:auto}
+      div.hearth table+.h-scroll{margin-top:14px}
       div.hearth progress{width:180px;height:14px;margin-right:10px;vertical-align:middle;\
-      accent-color:#e8590c}
+      accent-color:#4c8bd9}
       """
           .replace("\n", "");
 

@@ -52,9 +52,12 @@ final class CellQueue {
     }
   }
 
-  /** Reports a request that was handled beside the cells. A running cell still shows as busy. */
-  synchronized void aside(Request request) {
+  /** Answers a request that was handled beside the cells. A running cell still shows as busy. */
+  synchronized void aside(Request request, @Nullable Map<String, ?> reply) {
     request.busy();
+    if (reply != null) {
+      request.reply(reply);
+    }
     request.idle();
     if (running != null) {
       running.busy();
@@ -136,9 +139,7 @@ final class CellQueue {
     request.reply(reply);
     request.idle();
     while (stops && !waiting.isEmpty()) {
-      Request dropped = waiting.remove().request();
-      dropped.reply(Map.of("status", "aborted"));
-      aside(dropped);
+      aside(waiting.remove().request(), Map.of("status", "aborted"));
     }
   }
 }

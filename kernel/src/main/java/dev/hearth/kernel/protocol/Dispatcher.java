@@ -2,14 +2,15 @@ package dev.hearth.kernel.protocol;
 
 import dev.hearth.Version;
 import dev.hearth.kernel.cell.Notebook;
+import dev.hearth.kernel.editor.Editor;
 import io.github.spencerpark.jupyter.messages.Header;
-import io.github.spencerpark.jupyter.messages.request.CompleteRequest;
 import io.github.spencerpark.jupyter.messages.request.HistoryRequest;
 import io.github.spencerpark.jupyter.messages.request.ShutdownRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Answers each kind of request. Only cells wait for cells. */
@@ -37,14 +38,14 @@ public final class Dispatcher {
               "pygments_lexer", "sql",
               "codemirror_mode", "sql"));
 
-  private final Notebook notebook;
   private final Sockets sockets;
   private final InputHistory history = new InputHistory();
   private final CellQueue cells;
-  private final Executor editor = Executors.newSingleThreadExecutor();
+  private final Typing typing;
+  private final Executor typingThread = Executors.newSingleThreadExecutor();
 
   public Dispatcher(Notebook notebook, Sockets sockets) {
-    this.notebook = notebook;
+    this.typing = new Typing(new Editor(notebook));
     this.sockets = sockets;
     this.cells = new CellQueue(notebook, history);
   }
@@ -73,34 +74,24 @@ public final class Dispatcher {
             request, () -> Map.of("restart", request.content(ShutdownRequest.class).isRestart()));
         sockets.stop();
       }
-      case "is_complete_request" ->
-          editor.execute(() -> answer(request, () -> isComplete(request)));
-      case "complete_request" -> editor.execute(() -> answer(request, () -> complete(request)));
-      case "inspect_request" -> editor.execute(() -> answer(request, () -> inspect(request)));
-      default -> cells.aside(request);
+      case "is_complete_request" -> answerLater(request, typing::isComplete);
+      case "complete_request" -> answerLater(request, typing::complete);
+      case "inspect_request" -> answerLater(request, typing::inspect);
+      default -> cells.aside(request, null);
     }
+  }
+
+  private void answerLater(Request request, Function<Request, Map<String, ?>> content) {
+    typingThread.execute(() -> answer(request, () -> content.apply(request)));
   }
 
   private void answer(Request request, Supplier<Map<String, ?>> content) {
+    Map<String, ?> reply;
     try {
-      request.reply(content.get());
+      reply = content.get();
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
-      request.reply(Request.error(e));
+      reply = Request.error(e);
     }
-    cells.aside(request);
-  }
-
-  private static Map<String, ?> isComplete(Request request) {
-    return Map.of("status", "unknown");
-  }
-
-  private Map<String, ?> complete(Request request) {
-    int cursor = request.content(CompleteRequest.class).getCursorPos();
-    return Map.of(
-        "matches", List.of(), "cursor_start", cursor, "cursor_end", cursor, "metadata", Map.of());
-  }
-
-  private Map<String, ?> inspect(Request request) {
-    return Map.of("found", false, "data", Map.of(), "metadata", Map.of());
+    cells.aside(request, reply);
   }
 }

@@ -4,11 +4,16 @@ import dev.hearth.error.Failure;
 import dev.hearth.error.HearthException;
 import io.github.spencerpark.jupyter.messages.Message;
 import io.github.spencerpark.jupyter.messages.MessageType;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** A client's message, and the way to answer it. */
 record Request(Sockets sockets, Channel channel, Message<?> message) {
+  private static final Pattern LONG_LINE = Pattern.compile("\\G(?=.{101})(.{1,100}) ");
+
   String type() {
     return message.getHeader().getType().getName();
   }
@@ -56,6 +61,16 @@ record Request(Sockets sockets, Channel channel, Message<?> message) {
         "evalue",
         text,
         "traceback",
-        ("\033[1;31m" + label + "\033[0m " + text).lines().toList());
+        traceback(label, text));
+  }
+
+  /**
+   * JupyterLab wraps no line of an error. The lines under the message keep their caret in place.
+   */
+  private static List<String> traceback(String label, String text) {
+    List<String> lines =
+        new ArrayList<>(("\033[1;31m" + label + "\033[0m " + text).lines().toList());
+    lines.set(0, LONG_LINE.matcher(lines.get(0)).replaceAll("$1\n"));
+    return lines;
   }
 }

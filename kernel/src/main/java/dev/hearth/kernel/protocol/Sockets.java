@@ -2,7 +2,9 @@ package dev.hearth.kernel.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
 import dev.hearth.error.InputException;
 import io.github.spencerpark.jupyter.kernel.KernelConnectionProperties;
 import io.github.spencerpark.jupyter.messages.HMACGenerator;
@@ -25,6 +27,7 @@ import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.zeromq.SocketType;
 import org.zeromq.ZMQ;
 import org.zeromq.ZMQException;
@@ -45,7 +48,7 @@ public final class Sockets implements AutoCloseable {
   private final List<Channel> all;
   private volatile boolean stopped;
 
-  private Sockets(KernelConnectionProperties connection)
+  private Sockets(KernelConnectionProperties connection, @Nullable JsonElement curveKey)
       throws IOException, GeneralSecurityException {
     HMACGenerator signer = connection.createHMACGenerator();
     shell = new Channel(context, SocketType.ROUTER, signer, connection.getShellPort());
@@ -56,14 +59,20 @@ public final class Sockets implements AutoCloseable {
     all = List.of(iopub, shell, control, heartbeat, stdin);
     alarm.source().configureBlocking(false);
     alarm.sink().configureBlocking(false);
-    all.forEach(channel -> channel.bind(connection));
+    for (Channel channel : all) {
+      if (curveKey != null) {
+        channel.setCurveServer(true);
+        channel.setCurveSecretKey(curveKey.getAsString().getBytes(UTF_8));
+      }
+      channel.bind(connection);
+    }
   }
 
-  /** Listens on the address and ports in Jupyter's connection file. */
+  /** Listens on the address and ports in Jupyter's connection file, encrypted if it has keys. */
   public static Sockets bind(Path connectionFile) {
     try {
-      KernelConnectionProperties connection =
-          KernelConnectionProperties.parse(Files.readString(connectionFile));
+      String text = Files.readString(connectionFile);
+      KernelConnectionProperties connection = KernelConnectionProperties.parse(text);
       if (connection == null || !"tcp".equals(connection.getTransport())) {
         throw new InputException(connectionFile + " must name the transport tcp.");
       }
@@ -73,7 +82,8 @@ public final class Sockets implements AutoCloseable {
                 + " has no key, so anyone on this machine could run cells. Leave Jupyter's"
                 + " Session.key at its default.");
       }
-      return new Sockets(connection);
+      return new Sockets(
+          connection, JsonParser.parseString(text).getAsJsonObject().get("curve_secretkey"));
     } catch (IOException | GeneralSecurityException | JsonParseException | ZMQException e) {
       throw new InputException("Cannot serve the connection in " + connectionFile + ": " + e, e);
     }

@@ -1,0 +1,40 @@
+package dev.hearth.kernel.cell;
+
+import dev.hearth.files.Write;
+import dev.hearth.files.WriteMode;
+import dev.hearth.kernel.display.Replies;
+import dev.hearth.operation.Argument;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code %export}: a short way to write the last query to a file. */
+final class ExportMagic {
+  record Arguments(
+      @Argument(
+              value = "Its extension gives the format, such as .csv or .parquet",
+              positional = true)
+          String path,
+      @Argument(value = "A query. Default: the last one", body = true) @Nullable String sql,
+      @Argument("Replace the file if it exists") @Nullable Boolean overwrite,
+      @Argument("As for %write, such as sep=;") @Nullable Map<String, String> options) {}
+
+  static final Magic MAGIC =
+      Magic.of(
+          "export",
+          "Run the last query again, and save all its rows to a file.",
+          Arguments.class,
+          ExportMagic::run);
+
+  private ExportMagic() {}
+
+  private static void run(Cell cell, Arguments arguments) {
+    Write write = cell.hearth().write(cell.queryOrLast(arguments.sql()));
+    if (Boolean.TRUE.equals(arguments.overwrite())) {
+      write = write.mode(WriteMode.OVERWRITE);
+    }
+    if (arguments.options() != null) {
+      write = write.options(arguments.options());
+    }
+    cell.show(Replies.fields(write.toLocalPath(arguments.path())).display());
+  }
+}

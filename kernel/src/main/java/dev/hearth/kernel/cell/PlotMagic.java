@@ -1,0 +1,58 @@
+package dev.hearth.kernel.cell;
+
+import dev.hearth.error.InputException;
+import dev.hearth.kernel.chart.Chart;
+import dev.hearth.kernel.display.Display;
+import dev.hearth.operation.Argument;
+import dev.hearth.operation.Limits;
+import dev.hearth.query.Query;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** {@code %%plot}. */
+final class PlotMagic {
+  private static final int DEFAULT_POINTS = 5000;
+  private static final int DEFAULT_BINS = 30;
+  private static final int MAX_BINS = 1000;
+
+  record Arguments(
+      @Argument(value = "", positional = true) Chart.@Nullable Kind kind,
+      @Argument(value = "A query. Default: the last one", positional = true, body = true)
+          @Nullable String sql,
+      @Argument("The column along the bottom") @Nullable String x,
+      @Argument("The column of numbers; repeat it for several") @Nullable List<String> y,
+      @Argument("The column that splits the rows into series") @Nullable String color,
+      @Argument("") @Nullable String title,
+      @Argument("About how many bins a histogram has (default 30)") @Nullable Integer bins,
+      @Argument("Most rows to draw (default 5000); more is an error") @Nullable Integer limit) {}
+
+  static final Magic MAGIC =
+      Magic.of(
+          "plot", "Draw a query. What is left out is guessed.", Arguments.class, PlotMagic::run);
+
+  private PlotMagic() {}
+
+  private static void run(Cell cell, Arguments arguments) {
+    int bins = Objects.requireNonNullElse(arguments.bins(), DEFAULT_BINS);
+    if (bins < 1 || bins > MAX_BINS) {
+      throw new InputException("--bins must be from 1 to 1000.");
+    }
+    Query query = cell.queryOrLast(arguments.sql());
+    Chart chart =
+        Chart.of(
+            cell.hearth(),
+            query,
+            new Chart.Choices(
+                arguments.kind(),
+                arguments.x(),
+                Objects.requireNonNullElse(arguments.y(), List.of()),
+                arguments.color(),
+                arguments.title(),
+                bins,
+                Limits.rows(Objects.requireNonNullElse(arguments.limit(), DEFAULT_POINTS))));
+    cell.notebook().remember(query);
+    cell.show(chart.display());
+    cell.show(Display.remark(chart.summary()));
+  }
+}

@@ -1,0 +1,84 @@
+package dev.hearth.kernel.cell;
+
+import dev.hearth.error.Secrets;
+import dev.hearth.format.Literal;
+import dev.hearth.kernel.display.Display;
+import dev.hearth.kernel.display.Replies;
+import dev.hearth.operation.Argument;
+import dev.hearth.session.Parameters;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** {@code %set} and {@code %unset}, and the cell of parameters that papermill adds. */
+final class SetMagic {
+  private static final Pattern PAPERMILL = Pattern.compile("\\s*+# *+Parameters\\b");
+
+  record Assignments(
+      @Argument(
+              value = "name = value, one a line. Without any, lists them",
+              positional = true,
+              body = true)
+          @Nullable String assignment) {}
+
+  record Names(@Argument(value = "", positional = true) List<String> name) {}
+
+  static final Magic SET =
+      Magic.of(
+          "set", "Give :name a value for the cells that follow.", Assignments.class, SetMagic::set);
+
+  static final Magic UNSET = Magic.of("unset", "Forget parameters.", Names.class, SetMagic::unset);
+
+  private SetMagic() {}
+
+  static boolean isParametersCell(String code) {
+    return PAPERMILL.matcher(code).lookingAt();
+  }
+
+  static void add(Notebook notebook, Map<String, @Nullable Object> values) {
+    Map<String, @Nullable Object> all = new LinkedHashMap<>(notebook.parameters().named());
+    all.putAll(values);
+    notebook.setParameters(Parameters.of(all, null));
+  }
+
+  private static void set(Cell cell, Assignments arguments) {
+    if (arguments.assignment() == null) {
+      list(cell);
+      return;
+    }
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    arguments
+        .assignment()
+        .lines()
+        .filter(line -> !line.isBlank())
+        .forEach(line -> values.putAll(Values.assignment(line)));
+    add(cell.notebook(), values);
+  }
+
+  private static void list(Cell cell) {
+    Map<String, String> shown = new LinkedHashMap<>();
+    cell.notebook()
+        .parameters()
+        .named()
+        .forEach((name, value) -> shown.put(":" + name, Secrets.maskValue(name, text(value))));
+    cell.show(
+        shown.isEmpty()
+            ? Display.remark("No parameter is set. Try %set day = DATE '2026-01-31'.")
+            : Replies.fields(shown).display());
+  }
+
+  private static String text(@Nullable Object value) {
+    return value instanceof String text
+        ? new Literal(text).text()
+        : Objects.toString(value, "NULL");
+  }
+
+  private static void unset(Cell cell, Names arguments) {
+    Map<String, @Nullable Object> all = new LinkedHashMap<>(cell.notebook().parameters().named());
+    arguments.name().forEach(all::remove);
+    cell.notebook().setParameters(Parameters.of(all, null));
+  }
+}

@@ -1,0 +1,32 @@
+package dev.hearth.kernel.editor;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What may replace a cell's text from one offset to another, best first. */
+public record Completions(int start, int end, List<Match> matches) {
+  private static final int MAX_MATCHES = 10_000;
+
+  static Completions none(int cursor) {
+    return new Completions(cursor, cursor, List.of());
+  }
+
+  /** Those of the candidates that begin with the typed text, in any case. */
+  static Completions of(int start, int end, String typed, Stream<Match> candidates) {
+    Set<String> seen = new HashSet<>();
+    return new Completions(
+        start,
+        end,
+        candidates
+            .filter(match -> match.name().regionMatches(true, 0, typed, 0, typed.length()))
+            .filter(match -> seen.add(match.text()))
+            .limit(MAX_MATCHES)
+            .toList());
+  }
+
+  Completions movedBy(int offset) {
+    return new Completions(start + offset, end + offset, matches);
+  }
+}

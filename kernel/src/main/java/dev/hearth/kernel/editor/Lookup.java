@@ -1,0 +1,91 @@
+package dev.hearth.kernel.editor;
+
+import dev.hearth.catalog.Catalog;
+import dev.hearth.catalog.FunctionHelp;
+import dev.hearth.catalog.Relation;
+import dev.hearth.format.Identifier;
+import dev.hearth.format.QualifiedIdentifier;
+import dev.hearth.kernel.cell.Notebook;
+import dev.hearth.result.Column;
+import dev.hearth.session.Parameters;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The session's names, for one key press. Whatever Spark cannot tell in time is left out. */
+final class Lookup {
+  private final Notebook notebook;
+  private final Answers.Round round;
+
+  Lookup(Notebook notebook, Answers answers) {
+    this.notebook = notebook;
+    this.round = answers.round();
+  }
+
+  Path folder() {
+    return notebook.folder();
+  }
+
+  Set<String> parameters() {
+    return notebook.parameters().named().keySet();
+  }
+
+  /** The tables and views under a database or catalog, then the databases. */
+  Stream<Match> tables(List<String> path) {
+    Supplier<Optional<List<Relation>>> tables =
+        round.ask(
+            List.of("tables", path),
+            runner ->
+                path.isEmpty()
+                    ? new Catalog(runner).tables()
+                    : new Catalog(runner).tables(new QualifiedIdentifier(path).text()));
+    Stream<Match> databases = databases(path);
+    return Stream.concat(
+        tables.get().orElse(List.of()).stream()
+            .map(table -> Match.name(table.name(), table.temporary() ? "temp view" : "table")),
+        databases);
+  }
+
+  Stream<Match> databases(List<String> path) {
+    Supplier<Optional<List<String>>> databases =
+        round.recall(
+            List.of("databases", path),
+            runner ->
+                path.isEmpty()
+                    ? new Catalog(runner).databases()
+                    : new Catalog(runner).databases(new QualifiedIdentifier(path).text()));
+    return databases.get().orElse(List.of()).stream()
+        .map(name -> new Match(name.replace("`", ""), name, "database"));
+  }
+
+  /** The columns of all these queries, which are analyzed side by side and never run. */
+  List<Column> columns(List<String> queries) {
+    Parameters values = notebook.parameters();
+    List<Supplier<Optional<List<Column>>>> asked = new ArrayList<>();
+    for (String sql : queries) {
+      asked.add(
+          round.ask(
+              List.of("columns", sql), runner -> runner.query(sql).bindAll(values).columns()));
+    }
+    return asked.stream().flatMap(answer -> answer.get().orElse(List.of()).stream()).toList();
+  }
+
+  /** Asks now, and waits when the names are wanted. */
+  Supplier<List<String>> functions() {
+    Supplier<Optional<List<String>>> names =
+        round.recall(List.of("functions"), runner -> new Catalog(runner).functions());
+    return () -> names.get().orElse(List.of());
+  }
+
+  Optional<FunctionHelp> function(String name) {
+    return round
+        .ask(
+            List.of("function", name),
+            runner -> new Catalog(runner).function(new Identifier(name).text()))
+        .get();
+  }
+}

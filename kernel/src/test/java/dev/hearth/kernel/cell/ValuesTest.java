@@ -1,0 +1,83 @@
+package dev.hearth.kernel.cell;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hearth.error.InputException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ValuesTest {
+  private static Object value(String text) {
+    return Values.assignment("a = " + text).get("a");
+  }
+
+  @Test
+  void constantsKeepTheirTypesAndDigits() {
+    assertThat(
+            Stream.of(
+                    "5",
+                    "-9007199254740993",
+                    "12345678901234567890.10",
+                    "1e-12",
+                    "TRUE",
+                    "NULL",
+                    "DATE '2026-01-31'")
+                .map(ValuesTest::value))
+        .containsExactly(
+            5,
+            -9007199254740993L,
+            new BigDecimal("12345678901234567890.10"),
+            1e-12,
+            true,
+            null,
+            LocalDate.of(2026, 1, 31));
+    assertThat(value("timestamp '2026-01-31 08:30:00+01:00'"))
+        .isEqualTo(OffsetDateTime.parse("2026-01-31T08:30+01:00"));
+  }
+
+  @Test
+  void whatIsNoConstantIsText() {
+    assertThat(
+            Stream.of("01067", "2026-01-31", "New York #1", "'it''s'", "\"a\\d\\n\"", "'5';")
+                .map(ValuesTest::value))
+        .containsExactly("01067", "2026-01-31", "New York #1", "it's", "a\\d\n", "5");
+  }
+
+  @Test
+  void papermillsPythonIsRead() {
+    String cell =
+        """
+        # Parameters
+        city = "K\\xf6ln \\"\\U0001f600\\" # no comment"
+        ids = [
+            1,
+            2,
+        ]
+        more = {"on": True, "n": float('nan')}  # a comment
+        """;
+    assertThat(Values.assignments(cell))
+        .isEqualTo(
+            Map.of(
+                "city",
+                "Köln \"😀\" # no comment",
+                "ids",
+                List.of(1, 2),
+                "more",
+                Map.of("on", true, "n", Double.NaN)));
+  }
+
+  @Test
+  void aBrokenValueIsRefusedWithoutBeingRepeated() {
+    for (String text : List.of("'hunter2", "'hunter2' x", "[1, hunter2]", "", "[".repeat(10_000))) {
+      assertThatThrownBy(() -> value(text))
+          .isInstanceOf(InputException.class)
+          .hasMessageNotContaining("hunter2");
+    }
+  }
+}
