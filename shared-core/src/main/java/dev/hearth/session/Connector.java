@@ -84,6 +84,11 @@ final class Connector {
                     .filter(port -> port == endpoint.port())
                     .isPresent();
               }
+
+              @Override
+              public boolean ranOutOfMemory() {
+                return engine.ranOutOfMemory();
+              }
             });
     server = started;
     return started;

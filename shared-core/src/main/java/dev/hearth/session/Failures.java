@@ -26,7 +26,7 @@ final class Failures {
   private static final Pattern TRAILER =
       Pattern.compile(
           "\\s*SQLSTATE: \\w{5}|;? ?\\(?line \\d+,? pos \\d+|\\s*== (SQL|DataFrame)\\b|\\n\\s+at "
-              + "|\\s*Driver stacktrace:|;\\n");
+              + "|\\s*Driver stacktrace:|;\\n|\\n[\\w.$/]+\\.[\\w$<>]+\\(\\w+\\.(scala|java):");
   private static final Pattern TASK_WRAPPER =
       Pattern.compile("(?s)^Job aborted due to stage failure: .*?\\(TID \\d+\\)[^:]*: ");
 

@@ -27,6 +27,8 @@ final class Server {
 
     /** Whether this very process still runs. */
     boolean isAlive();
+
+    boolean ranOutOfMemory();
   }
 
   private static final int MAX_MESSAGE_BYTES = 512 << 20;
@@ -128,6 +130,13 @@ final class Server {
               .withAdvice(
                   "Check the host, port, token and use_ssl in the URL, and that a Spark Connect"
                       + " server runs there."));
+    }
+    if (isGone() && local.ranOutOfMemory()) {
+      return new ConnectionException(
+          Failure.of("OUT_OF_MEMORY", "The engine ran out of memory, and stopped.")
+              .withAdvice(
+                  "The next call starts it again. Collect less in one row or result, or raise"
+                      + " spark.driver.memory in hearth.yaml."));
     }
     return new ConnectionException(
         isGone()
