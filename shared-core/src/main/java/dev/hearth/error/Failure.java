@@ -30,6 +30,13 @@ public record Failure(
     return new Failure(errorClass, message, null, Map.of(), null, null);
   }
 
+  /** An exception's own failure; one that Hearth did not mean is an {@code INTERNAL_ERROR}. */
+  public static Failure of(Throwable error) {
+    return error instanceof HearthException known
+        ? known.failure()
+        : of("INTERNAL_ERROR", error.toString());
+  }
+
   public Failure at(@Nullable Position place) {
     return new Failure(errorClass, message, sqlState, parameters, place, advice);
   }

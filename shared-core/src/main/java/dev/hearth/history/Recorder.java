@@ -5,7 +5,6 @@ import dev.hearth.error.HearthException;
 import dev.hearth.error.Secrets;
 import dev.hearth.query.Runner;
 import dev.hearth.query.Step;
-import dev.hearth.sql.Statement;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -25,7 +24,7 @@ public final class Recorder implements Step {
   }
 
   @Override
-  public Ending started(Statement statement, String tag, Runner runner) {
+  public Ending started(String what, String tag, Runner runner) {
     try {
       Settings settings = runner.session().settings();
       Journal known = journal;
@@ -38,7 +37,7 @@ public final class Recorder implements Step {
               ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()),
               settings.sessionName(),
               client,
-              Secrets.excerpt(statement.text(), MAX_SQL)));
+              Secrets.excerpt(what, MAX_SQL)));
       // Only the error's class is kept: its message may quote a secret without its name.
       return (rows, failure) ->
           end(

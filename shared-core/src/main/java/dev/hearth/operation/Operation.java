@@ -4,7 +4,9 @@ import dev.hearth.Hearth;
 import dev.hearth.access.AccessLevel;
 import dev.hearth.error.InputException;
 import dev.hearth.result.Records;
+import java.lang.reflect.RecordComponent;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,34 @@ public record Operation<A extends Record>(
       hearth.runner().policy().require(level, name);
     }
     return handler.apply(hearth, bind(given));
+  }
+
+  /** This operation, with each use shown in the history, where it can also be interrupted. */
+  Operation<A> recorded() {
+    return new Operation<>(
+        name,
+        description,
+        arguments,
+        level,
+        impact,
+        (hearth, given) ->
+            hearth
+                .runner()
+                .recorded(summary(given), call -> handler.apply(hearth.with(call), given)));
+  }
+
+  /** Leaves out lists and maps, where a secret may stand without a name that shows it as one. */
+  private String summary(A given) {
+    StringBuilder summary = new StringBuilder(name);
+    for (RecordComponent component : Records.components(arguments)) {
+      Object value = Records.value(given, component);
+      if (value instanceof Enum<?> choice) {
+        summary.append(' ').append(choice.name().toLowerCase(Locale.ROOT));
+      } else if (value instanceof String text) {
+        summary.append(' ').append(component.getName()).append(": ").append(text);
+      }
+    }
+    return summary.toString();
   }
 
   private A bind(Map<String, ? extends @Nullable Object> given) {

@@ -12,13 +12,13 @@ public final class Operations {
           CatalogOperation.OPERATION,
           SchemaOperation.OPERATION,
           SessionOperation.OPERATION,
-          ProfileOperation.OPERATION,
-          ExplainOperation.OPERATION,
-          ReadOperation.OPERATION,
-          WriteOperation.OPERATION,
+          ProfileOperation.OPERATION.recorded(),
+          ExplainOperation.OPERATION.recorded(),
+          ReadOperation.OPERATION.recorded(),
+          WriteOperation.OPERATION.recorded(),
           FormatOperations.PARSE,
           FormatOperations.BUILD,
-          RulesOperation.OPERATION);
+          RulesOperation.OPERATION.recorded());
 
   private Operations() {}
 

@@ -5,6 +5,7 @@ import dev.hearth.access.AccessLevel;
 import dev.hearth.catalog.Catalog;
 import dev.hearth.catalog.NamePattern;
 import dev.hearth.error.InputException;
+import dev.hearth.error.Secrets;
 import dev.hearth.history.Run;
 import dev.hearth.query.Runner;
 import dev.hearth.result.ColumnType;
@@ -54,8 +55,8 @@ final class SessionOperation {
       case HISTORY ->
           history(
               hearth, arguments.limit() == null ? DEFAULT_RUNS : Limits.rows(arguments.limit()));
-      case CONFIG -> config(hearth.catalog(), arguments.key(), arguments.value());
-      case RESET -> reset(hearth.runner());
+      case CONFIG -> config(hearth, arguments.key(), arguments.value());
+      case RESET -> hearth.runner().recorded("session reset", call -> reset(hearth.runner()));
     };
   }
 
@@ -72,7 +73,8 @@ final class SessionOperation {
             .table());
   }
 
-  private static Reply config(Catalog catalog, @Nullable String key, @Nullable String value) {
+  private static Reply config(Hearth hearth, @Nullable String key, @Nullable String value) {
+    Catalog catalog = hearth.catalog();
     if (key == null || key.contains("*")) {
       if (value != null) {
         throw new InputException("To set a value, give the key of one setting.");
@@ -82,7 +84,14 @@ final class SessionOperation {
       return settings(all.keySet().stream().filter(pattern::matches).toList(), all::get);
     }
     if (value != null) {
-      catalog.set(key, value);
+      return hearth
+          .runner()
+          .recorded(
+              "session config " + key + " = " + Secrets.maskValue(key, value),
+              call -> {
+                catalog.set(key, value);
+                return config(hearth, key, null);
+              });
     }
     return settings(List.of(key), name -> catalog.setting(name).orElse(null));
   }

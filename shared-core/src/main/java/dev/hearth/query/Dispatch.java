@@ -28,7 +28,6 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -43,8 +42,9 @@ final class Dispatch implements BatchSource {
   private final Parameters parameters;
   private final Call call;
   private final List<Call.Registration> registrations = new ArrayList<>();
-  private final List<Step.Ending> endings = new ArrayList<>();
   private final AtomicBoolean ended = new AtomicBoolean();
+  private volatile Step.Ending ending = (rows, failure) -> {};
+  private volatile long mostRows = Long.MAX_VALUE;
   private Rewrite rewrite;
   private @Nullable Destination destination;
   private volatile @Nullable Execution execution;
@@ -74,15 +74,15 @@ final class Dispatch implements BatchSource {
 
   /** Runs the statement until its columns are known. */
   Dispatch start(OptionalInt limit, Set<String> tags) {
+    limit.ifPresent(rows -> mostRows = rows);
     return explained(
         () -> {
           Set<String> all = new HashSet<>(tags);
+          all.addAll(call.tags());
           if (runner.origin() == Origin.USER) {
-            String tag = "hearth-statement-" + UUID.randomUUID();
+            String tag = Runner.newTag();
             all.add(tag);
-            runner
-                .steps()
-                .forEach(step -> endings.add(step.started(statement, tag, runner.quiet())));
+            ending = runner.announce(statement.text(), tag);
           }
           Execution started = runner.session().execute(request(limit, all), call);
           execution = started;
@@ -215,11 +215,8 @@ final class Dispatch implements BatchSource {
       Failure failure = advise(inSource(e.failure()));
       end(failure);
       throw new StatementException(failure);
-    } catch (HearthException e) {
-      end(e.failure());
-      throw e;
     } catch (RuntimeException e) {
-      end(Failure.of("INTERNAL_ERROR", e.toString()));
+      end(Failure.of(e));
       throw e;
     }
   }
@@ -263,7 +260,7 @@ final class Dispatch implements BatchSource {
       if (started != null) {
         started.close();
       }
-      endings.forEach(ending -> ending.ended(started == null ? 0 : started.rowCount(), failure));
+      ending.ended(started == null ? 0 : Math.min(started.rowCount(), mostRows), failure);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.hearth.query;
 
 import dev.hearth.access.AccessPolicy;
 import dev.hearth.config.Settings;
+import dev.hearth.error.Failure;
 import dev.hearth.error.InputException;
 import dev.hearth.session.Call;
 import dev.hearth.session.Parameters;
@@ -11,6 +12,7 @@ import dev.hearth.sql.Statement;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Function;
 
 /** Makes queries on a session, for one caller and one call. Immutable and thread-safe. */
@@ -112,6 +114,33 @@ public final class Runner {
       queries.add(Query.of(this, statement).bindAll(own));
     }
     return queries;
+  }
+
+  /**
+   * Does work that is not one statement of the user's, yet is recorded like one and can be
+   * interrupted by one tag. The work runs its statements under the call that it is handed.
+   */
+  public <T> T recorded(String what, Function<Call, T> work) {
+    String tag = newTag();
+    Step.Ending ending = announce(what, tag);
+    try {
+      T result = work.apply(call.tagged(tag));
+      ending.ended(0, null);
+      return result;
+    } catch (RuntimeException e) {
+      ending.ended(0, Failure.of(e));
+      throw e;
+    }
+  }
+
+  static String newTag() {
+    return "hearth-statement-" + UUID.randomUUID();
+  }
+
+  Step.Ending announce(String what, String tag) {
+    List<Step.Ending> endings =
+        steps.stream().map(step -> step.started(what, tag, quiet())).toList();
+    return (rows, failure) -> endings.forEach(ending -> ending.ended(rows, failure));
   }
 
   public Session session() {

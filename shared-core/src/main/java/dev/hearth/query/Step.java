@@ -17,7 +17,7 @@ public interface Step {
     /**
      * Called on whichever thread ends the statement.
      *
-     * @param rows how many rows the server sent
+     * @param rows how many rows it gave
      * @param failure null if it ended well
      */
     void ended(long rows, @Nullable Failure failure);
@@ -29,11 +29,12 @@ public interface Step {
   }
 
   /**
-   * A user's statement begins, before its access check.
+   * A user's statement begins, before its access check; or {@linkplain Runner#recorded other work}.
    *
-   * @param tag interrupting this tag stops this statement, and no other
+   * @param what the statement, or a line that describes the work; it may hold secrets
+   * @param tag interrupting this tag stops it, and nothing else
    */
-  default Ending started(Statement statement, String tag, Runner runner) {
+  default Ending started(String what, String tag, Runner runner) {
     return (rows, failure) -> {};
   }
 

@@ -6,6 +6,7 @@ import dev.hearth.error.Secrets;
 import dev.hearth.format.SparkDuration;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -30,13 +31,26 @@ public final class Call {
 
   private static final int MAX_NOTES = 20;
 
-  private final AtomicReference<@Nullable Failure> cancellation = new AtomicReference<>();
-  private final Set<Runnable> onCancel = ConcurrentHashMap.newKeySet();
+  private final AtomicReference<@Nullable Failure> cancellation;
+  private final Set<Runnable> onCancel;
+  private final Set<String> tags;
   private final Set<String> notes;
   private final Consumer<Progress> progress;
   private final boolean watched;
 
+  private Call(Call same, Set<String> tags) {
+    this.cancellation = same.cancellation;
+    this.onCancel = same.onCancel;
+    this.tags = tags;
+    this.notes = same.notes;
+    this.progress = same.progress;
+    this.watched = same.watched;
+  }
+
   private Call(Set<String> notes, Consumer<Progress> progress, boolean watched) {
+    this.cancellation = new AtomicReference<>();
+    this.onCancel = ConcurrentHashMap.newKeySet();
+    this.tags = Set.of();
     this.notes = notes;
     this.progress = progress;
     this.watched = watched;
@@ -58,7 +72,18 @@ public final class Call {
 
   /** A call with the same notes and progress that is cancelled on its own. See {@link #follow}. */
   public Call part() {
-    return new Call(notes, progress, watched);
+    return new Call(new Call(notes, progress, watched), tags);
+  }
+
+  /** This same call, whose statements also carry the tag. */
+  public Call tagged(String tag) {
+    Set<String> more = new HashSet<>(tags);
+    more.add(tag);
+    return new Call(this, Set.copyOf(more));
+  }
+
+  public Set<String> tags() {
+    return tags;
   }
 
   /** Until the registration is closed, cancelling {@code whole} cancels this call too. */

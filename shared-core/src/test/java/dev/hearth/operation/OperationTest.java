@@ -2,15 +2,19 @@ package dev.hearth.operation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.hearth.Hearth;
 import dev.hearth.access.AccessLevel;
 import dev.hearth.error.AccessDeniedException;
+import dev.hearth.error.CancelledException;
+import dev.hearth.history.Run;
 import dev.hearth.result.Json;
 import dev.hearth.testing.TestSpark;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -56,6 +60,20 @@ class OperationTest {
         .hasMessageContaining("limit must be a whole number");
     assertThatThrownBy(() -> run("query", Map.of("sql", "SELECT 1", "limit", 100_001)))
         .hasMessageContaining("from 0 to 100000");
+  }
+
+  @Test
+  void aRunningProfileIsInTheHistoryAndItsTagStopsIt() {
+    CompletableFuture<String> profile =
+        CompletableFuture.supplyAsync(() -> run("profile", Map.of("sql", TestSpark.ENDLESS)));
+    Run running = await().until(agent.history()::running, runs -> runs.size() == 1).get(0);
+    TestSpark.awaitRunning(agent, running.tag());
+
+    agent.interrupt(running.tag());
+
+    assertThat(running.sql()).isEqualTo("profile sql: " + TestSpark.ENDLESS);
+    assertThatThrownBy(profile::join).hasCauseInstanceOf(CancelledException.class);
+    assertThat(agent.history().running()).isEmpty();
   }
 
   @Test
