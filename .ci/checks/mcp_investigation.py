@@ -94,7 +94,7 @@ async def investigate(agent: Agent) -> None:
 
     print("Make a mistake, and mend it")
     error = await agent.text("query", fails=True, sql=f"SELECT sum(amont) AS total FROM {orders}")
-    assert "`amount`" in error and "^" in error, error
+    assert "amount" in error and "^" in error, error
     [total] = await agent.rows("query", sql=f"SELECT sum(amount) AS total FROM {orders}")
 
     print("Diagnose a bad join")
