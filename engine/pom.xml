@@ -74,6 +74,7 @@
                 <include>dev/hearth/config/StateFile.java</include>
                 <include>dev/hearth/config/package-info.java</include>
                 <include>dev/hearth/engine/EngineFolder.java</include>
+                <include>dev/hearth/engine/Workers.java</include>
                 <include>dev/hearth/engine/package-info.java</include>
               </includes>
             </configuration>
@@ -89,8 +90,28 @@
               <mainClass>dev.hearth.server.EngineMain</mainClass>
               <addClasspath>true</addClasspath>
             </manifest>
+            <manifestEntries>
+              <Premain-Class>dev.hearth.server.Libraries</Premain-Class>
+            </manifestEntries>
           </archive>
         </configuration>
+        <executions>
+          <!-- For spark_home, where none of our Spark's jars may come along. -->
+          <execution>
+            <id>bare</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>bare</classifier>
+              <archive>
+                <manifest>
+                  <addClasspath>false</addClasspath>
+                </manifest>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

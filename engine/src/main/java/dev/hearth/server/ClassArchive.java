@@ -83,7 +83,7 @@ record ClassArchive(Path file, Path classList) {
   }
 
   /** The first entry of the class path. An archive fits any class path that starts as its own. */
-  private static String engineJar() {
+  static String engineJar() {
     return System.getProperty("java.class.path").split(File.pathSeparator, 2)[0];
   }
 

@@ -44,9 +44,8 @@ public final class EngineMain {
     watching.start();
 
     try (DataFolder data = DataFolder.claim(orders.data())) {
-
       Home scratch = new Home(folder.scratch());
-      Server server = Server.start(SparkSettings.of(orders, data, scratch));
+      Server server = Server.start(SparkSettings.of(orders, data, scratch), orders.workers());
       presence.open(server.port(), Gate.token(), orders.endpoint());
       watch.serve(server);
       Log.note("Listening on port " + server.port());

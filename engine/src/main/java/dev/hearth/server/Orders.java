@@ -3,6 +3,7 @@ package dev.hearth.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hearth.config.StateFile;
+import dev.hearth.engine.Workers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -43,6 +44,15 @@ final class Orders {
 
   Path data() {
     return Path.of(Objects.requireNonNull(values.get("description:data")));
+  }
+
+  Workers workers() {
+    return Workers.valueOf(values.getOrDefault("workers", Workers.IN_PROCESS.name()));
+  }
+
+  /** The URLs of the engine's jars that a stock executor lacks, with commas between them. */
+  String addedJars() {
+    return values.getOrDefault("added", "");
   }
 
   Path archive() {

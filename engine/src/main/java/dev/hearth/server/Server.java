@@ -2,6 +2,7 @@ package dev.hearth.server;
 
 import static scala.jdk.javaapi.CollectionConverters.asJava;
 
+import dev.hearth.engine.Workers;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -23,13 +24,19 @@ final class Server {
     this.spark = spark;
   }
 
-  static Server start(SparkConf conf) throws IOException {
+  static Server start(SparkConf conf, Workers workers) throws IOException {
     // Two threads that initialise the same classes can deadlock. So those that both need are
     // loaded first, and nothing of SQL is touched here until the other thread is done.
     SQLConf.get();
     CompletableFuture<Void> language = CompletableFuture.runAsync(WarmUp::loadLanguage);
-    SparkContext context = InternalSecret.startContext(conf);
+    SparkContext context =
+        workers == Workers.IN_PROCESS
+            ? InternalSecret.startContext(conf)
+            : SparkContext.getOrCreate(conf);
     language.join();
+    if (workers == Workers.OTHER_HOSTS) {
+      UnsharedFiles.install(context);
+    }
     Server server = new Server(SparkSession.builder().sparkContext(context).getOrCreate());
     context.addSparkListener(new Activity());
     context.addSparkListener(new StrayJobs(context));
@@ -40,6 +47,11 @@ final class Server {
 
   int port() {
     return SparkConnectService$.MODULE$.localPort();
+  }
+
+  /** Whether tasks run in this process. */
+  boolean isLocal() {
+    return spark.sparkContext().isLocal();
   }
 
   boolean hasFailed() {

@@ -1,6 +1,8 @@
 package dev.hearth.server;
 
 import dev.hearth.config.Home;
+import dev.hearth.engine.Workers;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,39 +13,66 @@ import org.apache.spark.SparkConf;
 /** The engine's Spark settings: its defaults, the connection's over them, and its guards on top. */
 final class SparkSettings {
   static final String LOOPBACK = "127.0.0.1";
+  private static final String DELTA = "io.delta.sql.DeltaSparkSessionExtension";
 
   private SparkSettings() {}
 
-  static SparkConf of(Orders orders, DataFolder data, Home scratch) {
+  /** The settings, with the libraries that they name loaded. */
+  static SparkConf of(Orders orders, DataFolder data, Home scratch) throws IOException {
     Map<String, String> settings = new LinkedHashMap<>();
     storage(settings, data, scratch);
     behaviour(settings);
     speed(settings);
+    if (orders.workers() == Workers.IN_PROCESS) {
+      inProcess(settings, scratch);
+    }
     settings.putAll(orders.spark());
-    guards(settings);
-    // The parameter binder wraps every other parser, so it comes last.
-    append(settings, "spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension");
-    append(settings, "spark.sql.extensions", Extensions.class.getName());
-    append(settings, "spark.connect.grpc.interceptor.classes", Gate.class.getName());
+    guards(settings, orders.workers());
     SparkConf conf = new SparkConf();
     settings.forEach(conf::set);
+    Warehouse.settle(conf, orders.workers(), data);
+    Libraries.load(conf, orders, scratch.folder("jars"));
+    if (hasDelta()) {
+      delta(conf);
+    }
+    append(conf, "spark.connect.grpc.interceptor.classes", Gate.class.getName());
     return conf;
+  }
+
+  /** The user's own Spark may come without it. */
+  private static boolean hasDelta() {
+    return SparkSettings.class.getResource("/" + DELTA.replace('.', '/') + ".class") != null;
+  }
+
+  private static void delta(SparkConf conf) {
+    conf.setIfMissing(
+        "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog");
+    conf.setIfMissing("spark.sql.sources.default", "delta");
+    conf.setIfMissing("spark.databricks.delta.properties.defaults.columnMapping.mode", "name");
+    append(conf, "spark.sql.extensions", DELTA);
+    // The parameter binder wraps every other parser, so it comes last.
+    append(conf, "spark.sql.extensions", Extensions.class.getName());
   }
 
   private static void storage(Map<String, String> settings, DataFolder data, Home scratch) {
     // Hive's default URL is relative to this folder, so a hive-site.xml can still name another.
     System.setProperty("derby.system.home", data.metastore().toString());
-    settings.put("spark.sql.warehouse.dir", data.warehouse().toString());
     settings.put("spark.sql.catalogImplementation", "hive");
-    settings.put("spark.hadoop.hive.exec.scratchdir", scratch.folder("hive").toString());
+    settings.put("spark.hadoop.hive.exec.scratchdir", "file:" + scratch.folder("hive"));
+  }
+
+  /** What suits one machine, or names a class or a folder that only this process has. */
+  private static void inProcess(Map<String, String> settings, Home scratch) {
     settings.put("spark.hadoop.hadoop.tmp.dir", scratch.folder("hadoop").toString());
-    settings.put(
-        "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog");
     settings.put("spark.hadoop.fs.file.impl", LocalFiles.class.getName());
     settings.put(
         "spark.hadoop.fs.AbstractFileSystem.file.impl", LocalFiles.Context.class.getName());
-    settings.put("spark.sql.sources.default", "delta");
-    settings.put("spark.databricks.delta.properties.defaults.columnMapping.mode", "name");
+    int cores = FairMaster.CORES;
+    settings.put("spark.master", FairMaster.URL);
+    settings.put("spark.locality.wait", "0");
+    settings.put("spark.default.parallelism", Integer.toString(cores));
+    settings.put("spark.sql.shuffle.partitions", Integer.toString(Math.max(8, cores * 4)));
+    settings.put("spark.databricks.delta.snapshotPartitions", "1");
   }
 
   private static void behaviour(Map<String, String> settings) {
@@ -60,12 +89,6 @@ final class SparkSettings {
   }
 
   private static void speed(Map<String, String> settings) {
-    int cores = FairMaster.CORES;
-    settings.put("spark.master", FairMaster.URL);
-    settings.put("spark.locality.wait", "0");
-    settings.put("spark.default.parallelism", Integer.toString(cores));
-    settings.put("spark.sql.shuffle.partitions", Integer.toString(Math.max(8, cores * 4)));
-    settings.put("spark.databricks.delta.snapshotPartitions", "1");
     settings.put("spark.ui.showConsoleProgress", "false");
     // Nothing shows this history, and it would grow for a thousand queries.
     for (String kept :
@@ -81,23 +104,29 @@ final class SparkSettings {
   }
 
   /** What no connection can change, since the engine's promises rest on it. */
-  private static void guards(Map<String, String> settings) {
+  private static void guards(Map<String, String> settings, Workers workers) {
     settings.put("spark.connect.grpc.binding.address", LOOPBACK);
     settings.put("spark.connect.grpc.binding.port", "0");
     settings.remove("spark.connect.authenticate.token");
-    settings.put("spark.driver.bindAddress", LOOPBACK);
-    settings.put("spark.driver.host", LOOPBACK);
-    settings.put("spark.authenticate", "true");
+    settings.put("spark.submit.deployMode", "client");
+    if (workers.areOnLoopback()) {
+      settings.put("spark.driver.bindAddress", LOOPBACK);
+      settings.put("spark.driver.host", LOOPBACK);
+    }
+    // On a cluster, this must be as the cluster has it.
+    if (workers == Workers.IN_PROCESS) {
+      settings.put("spark.authenticate", "true");
+    }
     settings.put("spark.ui.enabled", "false");
     // Two clients in one session number their plans alike, and would get each other's results.
     settings.put("spark.connect.session.planCache.enabled", "false");
   }
 
-  private static void append(Map<String, String> settings, String key, String item) {
+  private static void append(SparkConf conf, String key, String item) {
     Set<String> items =
-        new LinkedHashSet<>(List.of(settings.getOrDefault(key, "").strip().split("\\s*,\\s*", -1)));
+        new LinkedHashSet<>(List.of(conf.get(key, "").strip().split("\\s*,\\s*", -1)));
     items.remove("");
     items.add(item);
-    settings.put(key, String.join(",", items));
+    conf.set(key, String.join(",", items));
   }
 }

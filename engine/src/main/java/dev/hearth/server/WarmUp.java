@@ -79,8 +79,13 @@ final class WarmUp {
     String parquet = file("parquet");
     String delta = file("delta");
     String rows = "SELECT id, id % 3 AS kind, string(id) AS name, id * 0.5 AS price FROM range(9)";
+    String metastore = "SHOW TABLES LIKE 'warm_up'";
+    if (!server.isLocal()) {
+      // A cluster's workers are not for practice, and may not reach the scratch folder.
+      return List.of(metastore);
+    }
     return List.of(
-        "SHOW TABLES LIKE 'warm_up'",
+        metastore,
         "SELECT kind, count(*), sum(price) FROM (" + rows + ") GROUP BY kind ORDER BY kind",
         "INSERT OVERWRITE DIRECTORY '%s' USING parquet %s"
             .formatted(parquet.replace("\\", "\\\\").replace("'", "\\'"), rows),

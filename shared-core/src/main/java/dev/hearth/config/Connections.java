@@ -1,6 +1,9 @@
 package dev.hearth.config;
 
 import dev.hearth.error.InputException;
+import dev.hearth.format.ConnectUrl;
+import dev.hearth.format.MasterUrl;
+import dev.hearth.format.MavenCoordinate;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +12,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +83,7 @@ final class Connections {
         settings.putAll(config.entries());
       }
     }
-    String url = remote != null ? remote : one(keys, "remote", YamlValue::filledText);
+    String url = remote != null ? remote : one(keys, "remote", fit(ConnectUrl::parse));
     if (url != null) {
       ENGINE_KEYS.forEach(keys::remove);
     }
@@ -93,9 +97,9 @@ final class Connections {
         config,
         many(keys, "functions", Connections::function),
         one(keys, "state_connection", YamlValue::filledText),
-        one(keys, "master", YamlValue::filledText),
+        one(keys, "master", fit(MasterUrl::parse)),
         one(keys, "app_name", YamlValue::filledText),
-        many(keys, "packages", YamlValue::filledText),
+        many(keys, "packages", fit(MavenCoordinate::parse)),
         many(keys, "jars", jar -> jar.text().contains(":/") ? jar.text() : jar.path().toString()),
         one(keys, "spark_home", YamlValue::path),
         one(keys, "config_dir", YamlValue::path),
@@ -139,6 +143,19 @@ final class Connections {
         one(keys, "export", YamlValue::filledText),
         many(keys, "arguments", YamlValue::filledText),
         returns);
+  }
+
+  /** Reads a text that the parser must accept, so that its refusal gets the line. */
+  private static Function<YamlValue, String> fit(Consumer<String> parser) {
+    return value -> {
+      String text = value.filledText();
+      try {
+        parser.accept(text);
+      } catch (InputException e) {
+        throw value.error(String.valueOf(e.getMessage()));
+      }
+      return text;
+    };
   }
 
   private static <T> @Nullable T one(

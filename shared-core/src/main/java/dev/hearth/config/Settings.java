@@ -2,13 +2,16 @@ package dev.hearth.config;
 
 import dev.hearth.error.InputException;
 import dev.hearth.error.Secrets;
+import dev.hearth.format.ConnectUrl;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Settings {
   static final String DEFAULT = "default";
+
+  /** The parameters of a URL that change neither the server nor the session. */
+  private static final List<String> HOW_TO_CONNECT =
+      List.of(ConnectUrl.USE_SSL, ConnectUrl.USER_AGENT, ConnectUrl.MAX_MESSAGE_SIZE);
 
   private final Options options;
   private final Home home;
@@ -98,12 +105,15 @@ public final class Settings {
     StringJoiner identity = new StringJoiner(";").add(connectionName());
     String remote = connection().remote();
     if (remote != null) {
-      for (String part : remote.split(";", -1)) {
-        int equals = part.indexOf('=');
-        if (equals < 0 || !Secrets.isSecretName(part.substring(0, equals))) {
-          identity.add(part.endsWith("/") ? part.substring(0, part.length() - 1) : part);
-        }
-      }
+      ConnectUrl url = ConnectUrl.parse(remote);
+      identity.add(url.host().toLowerCase(Locale.ROOT) + ":" + url.port());
+      new TreeMap<>(url.params())
+          .forEach(
+              (name, value) -> {
+                if (!Secrets.isSecretName(name) && !HOW_TO_CONNECT.contains(name)) {
+                  identity.add(name + "=" + value);
+                }
+              });
     }
     return home.folder(
         "state", workspace.key(), Digest.fileName(connectionName(), identity.toString()));

@@ -3,12 +3,14 @@ package dev.hearth.engine;
 import dev.hearth.config.Connection;
 import dev.hearth.config.Digest;
 import dev.hearth.error.InputException;
+import java.io.File;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
@@ -21,17 +23,23 @@ final class FixedSettings {
 
   private final Map<String, String> keys = new TreeMap<>();
   private final Map<String, String> spark = new TreeMap<>();
+  private final @Nullable Path configFolder;
 
   FixedSettings(Connection connection) {
     put("master", connection.master());
     put("app_name", connection.appName());
     put("packages", String.join(",", connection.packages()));
-    put("jars", String.join(",", connection.jars()));
+    put("jars", String.join(",", connection.jars().stream().map(FixedSettings::stamped).toList()));
     put("spark_home", connection.sparkHome());
     put("config_dir", connection.configDir());
     put("data_dir", connection.dataDir());
-    if (connection.configDir() != null) {
-      readConfigFolder(connection.configDir());
+    Path sparks = connection.sparkHome() == null ? null : connection.sparkHome().resolve("conf");
+    configFolder =
+        connection.configDir() == null && sparks != null && Files.isDirectory(sparks)
+            ? sparks
+            : connection.configDir();
+    if (configFolder != null) {
+      readConfigFolder(configFolder);
     }
     spark.putAll(connection.config());
     if (connection.appName() != null) {
@@ -42,6 +50,11 @@ final class FixedSettings {
   /** Spark's settings: {@code config}, over {@code spark-defaults.conf}. */
   Map<String, String> spark() {
     return spark;
+  }
+
+  /** {@code config_dir}, or else that of {@code spark_home}. */
+  Optional<Path> configFolder() {
+    return Optional.ofNullable(configFolder);
   }
 
   /** What an engine publishes of its settings, some of which are secret. */
@@ -70,6 +83,12 @@ final class FixedSettings {
     return different;
   }
 
+  /** A jar that is built again under the same name is another jar. */
+  private static String stamped(String jar) {
+    File file = new File(jar);
+    return jar + ":" + file.length() + ":" + file.lastModified();
+  }
+
   private void put(String key, @Nullable Object value) {
     if (value != null && !value.toString().isEmpty()) {
       keys.put(key, value.toString());
@@ -81,7 +100,8 @@ final class FixedSettings {
       throw new InputException("config_dir is not a folder: " + folder);
     }
     try {
-      for (String name : List.of("core-site.xml", "hdfs-site.xml", "hive-site.xml")) {
+      for (String name :
+          List.of("core-site.xml", "hdfs-site.xml", "hive-site.xml", "yarn-site.xml")) {
         if (Files.exists(folder.resolve(name))) {
           put(name, Digest.ofFile(folder.resolve(name)));
         }

@@ -37,6 +37,11 @@ public record Installation(Path root) {
     return root.resolve("engine").resolve("hearth-engine.jar");
   }
 
+  /** The same classes with no other jar named, to run on the user's own Spark. */
+  Path bareEngineJar() {
+    return engineJar().resolveSibling("hearth-engine-bare.jar");
+  }
+
   /** Differs between any two builds of the engine. */
   String build() throws IOException {
     BasicFileAttributes jar = Files.readAttributes(engineJar(), BasicFileAttributes.class);

@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The options of the engine's JVM. */
 final class JvmOptions {
@@ -29,9 +31,11 @@ final class JvmOptions {
           "java.base/sun.util.calendar",
           "java.security.jgss/sun.security.krb5");
 
+  private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use(Serial|G1|Z|Shenandoah)GC");
+
   private JvmOptions() {}
 
-  static List<String> of(Map<String, String> spark, EngineFolder folder, Path archive) {
+  static List<String> forSpark() {
     List<String> options = new ArrayList<>();
     options.add("-XX:+IgnoreUnrecognizedVMOptions");
     OPENED.forEach(name -> options.add("--add-opens=" + name + "=ALL-UNNAMED"));
@@ -42,22 +46,45 @@ final class JvmOptions {
             "-Dio.netty.tryReflectionSetAccessible=true",
             "-Dio.netty.allocator.type=pooled",
             "-Dfile.encoding=UTF-8",
-            "-Djava.awt.headless=true",
+            "-Djava.awt.headless=true"));
+    return options;
+  }
+
+  /** The archive is null where the engine runs on other jars than it was made from. */
+  static List<String> of(Map<String, String> spark, EngineFolder folder, @Nullable Path archive) {
+    String users =
+        spark.getOrDefault("spark.driver.defaultJavaOptions", "")
+            + " "
+            + spark.getOrDefault("spark.driver.extraJavaOptions", "");
+    List<String> options = forSpark();
+    if (!COLLECTOR.matcher(users).find()) {
+      options.add("-XX:+UseParallelGC");
+    }
+    options.addAll(
+        List.of(
             "-Djava.io.tmpdir=" + new Home(folder.scratch()).folder(),
             "-XX:ErrorFile=" + folder.path().resolve("crash.log"),
             "-XX:+ExitOnOutOfMemoryError",
-            "-XX:+UseParallelGC",
-            // With this collector, one task in a compiled loop could otherwise stall every thread.
+            // With the parallel collector, one task in a compiled loop could otherwise stall every
+            // thread.
             "-XX:+UseCountedLoopSafepoints",
             "-XX:LoopStripMiningIter=1000",
             // Spark's classes alone would set off several full collections during the start.
             "-XX:MetaspaceSize=256m",
             "-Xss4m",
             heap(spark)));
-    options.add(
-        Files.exists(archive)
-            ? "-XX:SharedArchiveFile=" + archive
-            : "-XX:DumpLoadedClassList=" + folder.classList());
+    if (archive != null) {
+      options.add(
+          Files.exists(archive)
+              ? "-XX:SharedArchiveFile=" + archive
+              : "-XX:DumpLoadedClassList=" + folder.classList());
+    }
+    if (!users.isBlank()) {
+      // They may hold a password. Java splits the file into words, and the engine deletes it.
+      Path file = folder.scratch().resolve("java-options");
+      Home.writePrivate(file, users);
+      options.add("@" + file);
+    }
     return options;
   }
 

@@ -7,6 +7,8 @@ import dev.hearth.config.Digest;
 import dev.hearth.config.Home;
 import dev.hearth.config.Settings;
 import dev.hearth.config.StateFile;
+import dev.hearth.error.InputException;
+import dev.hearth.format.MasterUrl;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** One start of an engine: its command line, its environment, and the orders that it reads. */
@@ -30,23 +33,15 @@ final class Launch {
    */
   private static final String SHELL = "exec 3<&0; \"$@\" <&3 3<&- & wait $!";
 
-  /** They would make the engine a client, give it another token, or move it off loopback. */
-  private static final List<String> WITHHELD =
-      List.of(
-          "SPARK_REMOTE",
-          "SPARK_CONNECT_MODE",
-          "SPARK_CONNECT_MODE_ENABLED",
-          "SPARK_CONNECT_AUTHENTICATE_TOKEN",
-          "SPARK_HOME",
-          "SPARK_CONF_DIR",
-          "SPARK_LOCAL_DIRS",
-          "SPARK_LOCAL_HOSTNAME");
+  /** The releases of Spark whose insides the engine knows. */
+  private static final List<String> RELEASES = List.of("4.1", "4.2");
 
   private final Settings settings;
   private final Connection connection;
   private final EngineFolder folder;
   private final Installation installation;
-  private final FixedSettings fixed;
+  private final SparkSetup setup;
+  private final Map<String, String> spark;
   private final String build;
 
   Launch(Settings settings, EngineFolder folder) throws IOException {
@@ -54,12 +49,19 @@ final class Launch {
     this.connection = settings.connection();
     this.folder = folder;
     this.installation = Installation.of(settings.environment());
-    this.fixed = new FixedSettings(connection);
+    this.setup = SparkSetup.of(settings);
+    this.spark = setup.settings();
     this.build = installation.build();
   }
 
   /** Starts the engine, and returns the shell that waits for it. */
   Process start() throws IOException {
+    requireFitSpark();
+    if (setup.workers() != Workers.IN_PROCESS
+        && MasterUrl.parse(spark.getOrDefault("spark.master", ""))
+            instanceof MasterUrl.Standalone cluster) {
+      Hosts.requireMaster(cluster);
+    }
     if (Files.exists(folder.log())) {
       Files.move(folder.log(), folder.olderLog(), StandardCopyOption.REPLACE_EXISTING);
     }
@@ -70,16 +72,8 @@ final class Launch {
             .directory(new Home(folder.path()).folder("work").toFile())
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.log().toFile()));
-    Map<String, String> environment = builder.environment();
-    environment.clear();
-    environment.putAll(settings.environment());
-    WITHHELD.forEach(environment::remove);
-    environment.put("SPARK_LOCAL_IP", "127.0.0.1");
-    // Agent clients often pass no locale, and the JVM could then open only files with ASCII names.
-    environment.put("LC_ALL", "C.UTF-8");
-    if (connection.configDir() != null) {
-      environment.put("SPARK_CONF_DIR", connection.configDir().toString());
-    }
+    builder.environment().clear();
+    builder.environment().putAll(setup.environment());
     Process shell = builder.start();
     // The orders hold secrets, so they go through a pipe: no command line or file has them.
     try (OutputStream pipe = shell.getOutputStream()) {
@@ -102,8 +96,8 @@ final class Launch {
 
   private Map<String, String> orders() {
     Map<String, String> orders = new HashMap<>();
-    fixed.spark().forEach((key, value) -> orders.put("spark:" + key, value));
-    fixed.digests().forEach((key, value) -> orders.put("endpoint:" + key, value));
+    spark.forEach((key, value) -> orders.put("spark:" + key, value));
+    setup.fixed().digests().forEach((key, value) -> orders.put("endpoint:" + key, value));
     orders.put("endpoint:build", build);
     if (!settings.workspace().isDefault()) {
       orders.put("description:workspace", settings.workspace().root().toString());
@@ -112,7 +106,11 @@ final class Launch {
     orders.put(
         "description:data",
         Objects.requireNonNullElse(connection.dataDir(), folder.data()).toString());
-
+    orders.put("workers", setup.workers().name());
+    if (setup.workers() != Workers.IN_PROCESS) {
+      orders.put(
+          "added", String.join(",", setup.addedJars().stream().map(SparkSetup::url).toList()));
+    }
     orders.put("archive", archive().toString());
     return orders;
   }
@@ -120,22 +118,32 @@ final class Launch {
   private List<String> java() {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(JvmOptions.of(fixed.spark(), folder, archive()));
-    command.addAll(List.of("-cp", classPath(), MAIN_CLASS, folder.path().toString()));
+    boolean ownJars = setup.sparkHome().isEmpty();
+    command.addAll(JvmOptions.of(spark, folder, ownJars ? archive() : null));
+    List<String> classPath = setup.classPath();
+    if (setup.workers() != Workers.IN_PROCESS
+        || spark.containsKey("spark.jars")
+        || spark.containsKey("spark.jars.packages")) {
+      command.add("-javaagent:" + classPath.get(0));
+    }
+    command.addAll(
+        List.of(
+            "-cp",
+            String.join(File.pathSeparator, classPath),
+            MAIN_CLASS,
+            folder.path().toString()));
     return command;
   }
 
-  /** The engine's jar comes first: the archive holds for any class path that starts with it. */
-  private String classPath() {
-    List<String> entries = new ArrayList<>(List.of(installation.engineJar().toString()));
-    if (connection.configDir() != null) {
-      entries.add(connection.configDir().toString());
+  /** Spark 3.5 would also open the Connect port on every interface. */
+  private void requireFitSpark() {
+    Optional<String> release =
+        setup.sparkHome().map(home -> SparkSetup.release(home.resolve("jars")));
+    if (release.isPresent() && !RELEASES.contains(release.get())) {
+      throw new InputException(
+          "spark_home is Spark %s, and the engine runs on %s. Start that Spark's own Connect server, and name it as `remote`."
+              .formatted(release.get(), String.join(" or ", RELEASES)));
     }
-    String extra = fixed.spark().get("spark.driver.extraClassPath");
-    if (extra != null) {
-      entries.add(extra);
-    }
-    return String.join(File.pathSeparator, entries);
   }
 
   /** Out of the caller's session where there is setsid; else, as on macOS, out of its group. */

@@ -1,10 +1,10 @@
 package dev.hearth.session;
 
+import dev.hearth.engine.Hosts;
 import dev.hearth.error.ConnectionException;
 import dev.hearth.error.Failure;
 import dev.hearth.format.ConnectUrl;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.connect.proto.SparkConnectServiceGrpc;
@@ -53,7 +53,7 @@ final class Server {
             .maxInboundMessageSize(url.maxMessageSize().orElse(MAX_MESSAGE_BYTES))
             .maxInboundMetadataSize(MAX_ERROR_BYTES)
             .directExecutor();
-    if (isLoopback(url)) {
+    if (Hosts.isLoopback(url.host())) {
       builder.proxyDetector(address -> null);
     }
     channel = builder.build();
@@ -62,11 +62,7 @@ final class Server {
 
   /** A token never leaves the machine in clear text. */
   static boolean usesTls(ConnectUrl url) {
-    return url.useSsl().orElse(false) || (url.token().isPresent() && !isLoopback(url));
-  }
-
-  private static boolean isLoopback(ConnectUrl url) {
-    return url.host().toLowerCase(Locale.ROOT).matches("localhost|127(\\.\\d+){3}|\\[::1]");
+    return url.useSsl().orElse(false) || (url.token().isPresent() && !Hosts.isLoopback(url.host()));
   }
 
   private static Metadata.Key<String> key(String name) {
