@@ -10,7 +10,7 @@ record DecimalPlan(Digits left, Digits right, Digits result) {
   static final int QUOTIENT_SCALE = 10;
 
   /** Leaves room for a few more sums, so that a chain is not narrowed at every step. */
-  private static final int SUM_PRECISION = 33;
+  private static final int SUM_PRECISION = 34;
 
   private static final int WIDE_PRODUCT_SCALE = 16;
 

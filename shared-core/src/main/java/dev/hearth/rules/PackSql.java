@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 final class PackSql {
   private static final String OWN = "__rules_";
   private static final String ANY = OWN + "any";
+  private static final String GATE = OWN + "gate";
   private static final String STOP = OWN + "stop";
   private static final String JSON_OPTIONS =
       "'timeZone', 'UTC', 'pretty', 'false',"
@@ -133,14 +134,14 @@ final class PackSql {
   List<List<String>> counts() {
     List<String> counts = new ArrayList<>(List.of("count(*)", "count_if(" + ANY + ")"));
     counts.addAll(forEachRule(i -> "count_if(" + fired(i) + ")"));
-    return endingIn(counts);
+    return Stream.concat(firing.stream(), Stream.of(counts)).toList();
   }
 
   List<List<String>> output(RuleFormat format, String idField) {
     Map<String, String> added = new LinkedHashMap<>();
     Map<String, String> actions = actions();
     if (format == RuleFormat.FACTS) {
-      return endingIn(facts(actions, idField));
+      return facts(actions, idField);
     }
     if (format == RuleFormat.WIDE) {
       for (int i = 0; i < rules.size(); i++) {
@@ -157,16 +158,30 @@ final class PackSql {
     }
     added.put("fired_any", ANY);
     OutputColumns.requireDistinct(input, added.keySet());
-    List<String> columns = new ArrayList<>(inputColumns().toList());
-    added.forEach((name, sql) -> columns.add(sql + " AS " + SqlText.name(name)));
-    return endingIn(columns);
+    List<String> kept = inputColumns().toList();
+ return endingIn(kept, kept, added);
   }
 
-  private List<List<String>> endingIn(List<String> columns) {
-    return Stream.concat(firing.stream(), Stream.of(columns)).toList();
+  /**
+   * Spark pushes a filter down by copying in what each name stands for. For a filter on an added
+   * column that grows as the square of the pack, and under a join, the constraints that Spark infers
+   * from it double with each rule. So each added column seems to need the one row of a generator,
+   * which such a filter cannot pass. Filters on the input's columns still reach the scan.
+   */
+  private List<List<String>> endingIn(List<String> kept, List<String> keptAs, Map<String, String> added) {
+    List<String> worked = new ArrayList<>(kept);
+    List<String> gated = new ArrayList<>(keptAs);
+    added.forEach(
+        (name, sql) -> {
+          String own = OWN + "o" + worked.size();
+          worked.add(sql + " AS " + own);
+          gated.add("coalesce(IF(%s, %s, NULL), %2$s) AS %s".formatted(GATE, own, SqlText.name(name)));
+        });
+    List<String> gate = List.of("*", "explode(array(true)) AS " + GATE);
+    return Stream.concat(firing.stream(), Stream.of(worked, gate, gated)).toList();
   }
 
-  private List<String> facts(Map<String, String> actions, String idField) {
+  private List<List<String>> facts(Map<String, String> actions, String idField) {
     Map<String, String> bound = new LinkedHashMap<>();
     input.forEach(column -> bound.put(column.name(), SqlText.name(column.name())));
     String id = bound.remove(idField);
@@ -176,11 +191,13 @@ final class PackSql {
               + idField
               + ". Name one in id_field.");
     }
-    return List.of(
-        id + " AS fact_id",
-        ANY + " AS fired",
-        "concat('{\"action\":', %s, ',\"bound\":', %s, '}') AS out_json"
+    Map<String, String> added = new LinkedHashMap<>();
+    added.put("fired", ANY);
+    added.put(
+        "out_json",
+        "concat('{\"action\":', %s, ',\"bound\":', %s, '}')"
             .formatted(json(actions, /* skipNulls= */ true), json(bound, /* skipNulls= */ false)));
+    return endingIn(List.of(id), List.of(id + " AS fact_id"), added);
   }
 
   private static String json(Map<String, String> fields, boolean skipNulls) {

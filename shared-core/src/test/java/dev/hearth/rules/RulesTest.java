@@ -199,6 +199,19 @@ class RulesTest {
         .hasMessageContaining("id_field");
   }
 
+  @Test
+  void onlyAFilterOnTheInputIsPushedDownAndGeneratedCodeIsKept() {
+    for (RuleFormat format : List.of(RuleFormat.WIDE, RuleFormat.NARROW)) {
+      apply(ladder(4), "FROM range(9)", "steps", format);
+      String top = format == RuleFormat.WIDE ? "action_top" : "actions.top";
+      List<String> plan =
+          spark.query("EXPLAIN SELECT * FROM steps WHERE id < 5 AND fired_any AND %s = 3".formatted(top))
+              .one(String.class).lines().skip(1).filter(line -> !line.isBlank()).toList();
+      assertThat(plan).allMatch(line -> line.contains("*(1)"));
+      assertThat(plan.get(plan.size() - 2)).matches(".*Filter \\(id#\\d+L < 5\\)");
+    }
+  }
+
   private static String ladder(int rules) {
     return IntStream.range(0, rules)
         .mapToObj(
