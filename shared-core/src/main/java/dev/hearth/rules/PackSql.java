@@ -159,23 +159,26 @@ final class PackSql {
     added.put("fired_any", ANY);
     OutputColumns.requireDistinct(input, added.keySet());
     List<String> kept = inputColumns().toList();
- return endingIn(kept, kept, added);
+    return endingIn(kept, kept, added);
   }
 
   /**
    * Spark pushes a filter down by copying in what each name stands for. For a filter on an added
-   * column that grows as the square of the pack, and under a join, the constraints that Spark infers
-   * from it double with each rule. So each added column seems to need the one row of a generator,
-   * which such a filter cannot pass. Filters on the input's columns still reach the scan.
+   * column that grows as the square of the pack, and under a join, the constraints that Spark
+   * infers from it double with each rule. So each added column seems to need the one row of a
+   * generator, which such a filter cannot pass. Filters on the input's columns still reach the
+   * scan.
    */
-  private List<List<String>> endingIn(List<String> kept, List<String> keptAs, Map<String, String> added) {
+  private List<List<String>> endingIn(
+      List<String> kept, List<String> keptAs, Map<String, String> added) {
     List<String> worked = new ArrayList<>(kept);
     List<String> gated = new ArrayList<>(keptAs);
     added.forEach(
         (name, sql) -> {
           String own = OWN + "o" + worked.size();
           worked.add(sql + " AS " + own);
-          gated.add("coalesce(IF(%s, %s, NULL), %2$s) AS %s".formatted(GATE, own, SqlText.name(name)));
+          gated.add(
+              "coalesce(IF(%s, %s, NULL), %2$s) AS %s".formatted(GATE, own, SqlText.name(name)));
         });
     List<String> gate = List.of("*", "explode(array(true)) AS " + GATE);
     return Stream.concat(firing.stream(), Stream.of(worked, gate, gated)).toList();

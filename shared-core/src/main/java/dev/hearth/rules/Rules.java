@@ -19,6 +19,9 @@ import java.util.List;
 
 /** Rule packs on a session: read from files, and applied to tables as temp views. */
 public final class Rules {
+  private static final String STEP = "__rules_step";
+  private static final String BEFORE = "WITH " + STEP + "0 AS (\n";
+
   /** UTF-8 takes at most three bytes for one {@code char}. */
   private static final int MAX_FILE_BYTES = 3 * Limits.PACK_CHARACTERS;
 
@@ -78,12 +81,10 @@ public final class Rules {
     PackSql sql = pack.compile(source.columns(), format);
     List<List<String>> output = sql.output(format, idField);
     Subject subject = new Subject(runner, source);
-    List<List<String>> counting = sql.counts();
-    Row counts =
-        subject.run(before(counting), after(counting, "true"), query -> query.one(Row.class));
+    Row counts = subject.run(BEFORE, after(sql.counts(), "true"), query -> query.one(Row.class));
     var unused =
         subject.run(
-            "CREATE OR REPLACE TEMPORARY VIEW " + SqlText.name(name) + " AS " + before(output),
+            "CREATE OR REPLACE TEMPORARY VIEW " + SqlText.name(name) + " AS " + BEFORE,
             after(output, sql.typesUnchanged()),
             Query::execute);
     List<Count> rules = new ArrayList<>();
@@ -95,15 +96,20 @@ public final class Rules {
     return requireNonNull(counts.get(index, Long.class));
   }
 
-  private static String before(List<List<String>> projections) {
-    StringBuilder sql = new StringBuilder();
-    for (int i = projections.size() - 1; i >= 0; i--) {
-      sql.append("SELECT ").append(String.join(",\n", projections.get(i))).append("\nFROM (\n");
+  /** What follows the source. Named steps parse in linear time, which nested queries do not. */
+  private static String after(List<List<String>> projections, String condition) {
+    StringBuilder sql = new StringBuilder("\n)");
+    for (int i = 0; i < projections.size(); i++) {
+      String select =
+          "SELECT %s\nFROM %s%d%s"
+              .formatted(
+                  String.join(",\n", projections.get(i)),
+                  STEP,
+                  i,
+                  i == 0 ? " WHERE " + condition : "");
+      boolean last = i == projections.size() - 1;
+      sql.append(last ? "\n" + select : ",\n" + STEP + (i + 1) + " AS (" + select + ")");
     }
     return sql.toString();
-  }
-
-  private static String after(List<List<String>> projections, String condition) {
-    return "\n) WHERE " + condition + ")".repeat(projections.size() - 1);
   }
 }

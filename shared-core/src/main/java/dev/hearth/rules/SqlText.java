@@ -9,12 +9,15 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Constants, names and types as SQL that means the same under any session's settings. */
 final class SqlText {
+  private static final int RUN = 50;
+
   private SqlText() {}
 
   /** A setting turns escapes off, so a text that would need one is written as its bytes. */
@@ -67,15 +70,16 @@ final class SqlText {
     return "CAST(" + sql + " AS " + type + ")";
   }
 
-  /** Joins in a balanced tree: Spark walks a long chain by recursion. */
+  /** Joins in runs: a long chain takes a parser's stack, and deep brackets take its look-ahead. */
   static String joined(List<String> operands, String operator) {
-    int half = operands.size() / 2;
-    return half == 0
-        ? operands.get(0)
-        : "(%s %s %s)"
-            .formatted(
-                joined(operands.subList(0, half), operator),
-                operator,
-                joined(operands.subList(half, operands.size()), operator));
+    if (operands.size() == 1) {
+      return operands.get(0);
+    }
+    List<String> runs = new ArrayList<>();
+    for (int i = 0; i < operands.size(); i += RUN) {
+      List<String> run = operands.subList(i, Math.min(i + RUN, operands.size()));
+      runs.add("(" + String.join(" " + operator + " ", run) + ")");
+    }
+    return joined(runs, operator);
   }
 }

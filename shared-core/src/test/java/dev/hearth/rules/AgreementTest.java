@@ -85,7 +85,9 @@ class AgreementTest {
         Outcome outcome = expected.get(i).outcome();
         Map<String, Object> action = action(actual.get(i), format, pack, outcome, fact);
         Outcome streamed = untyped.evaluate(fact);
-        assertThat(streamed.firedRules()).as("seed %d: %s%n%s", seed, pack.text(), fact).isEqualTo(outcome.firedRules());
+        assertThat(streamed.firedRules())
+            .as("seed %d: %s%n%s", seed, pack.text(), fact)
+            .isEqualTo(outcome.firedRules());
         assertThat(expected.get(i).notFired()).hasSize(30 - outcome.firedRules().size());
         for (String field :
             Stream.concat(action.keySet().stream(), outcome.action().keySet().stream()).toList()) {
@@ -157,7 +159,8 @@ class AgreementTest {
     fact.replaceAll((name, value) -> value instanceof Row ? fields(value) : value);
     fact.replaceAll(
         (name, value) -> value instanceof BigDecimal exact ? exact.stripTrailingZeros() : value);
-    fact.replaceAll((name, value) -> value instanceof Float ? new BigDecimal(value.toString()) : value);
+    fact.replaceAll(
+        (name, value) -> value instanceof Float ? new BigDecimal(value.toString()) : value);
     // JSON has no number for these.
     Object x = fact.get("x");
     Map<String, Object> parsed =

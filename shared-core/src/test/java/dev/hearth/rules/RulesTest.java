@@ -205,8 +205,15 @@ class RulesTest {
       apply(ladder(4), "FROM range(9)", "steps", format);
       String top = format == RuleFormat.WIDE ? "action_top" : "actions.top";
       List<String> plan =
-          spark.query("EXPLAIN SELECT * FROM steps WHERE id < 5 AND fired_any AND %s = 3".formatted(top))
-              .one(String.class).lines().skip(1).filter(line -> !line.isBlank()).toList();
+          spark
+              .query(
+                  "EXPLAIN SELECT * FROM steps WHERE id < 5 AND fired_any AND %s = 3"
+                      .formatted(top))
+              .one(String.class)
+              .lines()
+              .skip(1)
+              .filter(line -> !line.isBlank())
+              .toList();
       assertThat(plan).allMatch(line -> line.contains("*(1)"));
       assertThat(plan.get(plan.size() - 2)).matches(".*Filter \\(id#\\d+L < 5\\)");
     }
