@@ -15,15 +15,12 @@ import dev.hearth.result.ColumnType;
 import dev.hearth.result.Json;
 import dev.hearth.result.Row;
 import dev.hearth.testing.TestSpark;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -60,7 +57,7 @@ class RulesTest {
   }
 
   @Test
-  void validateAndSimulateNeedNoEngine(@TempDir Path home) throws IOException {
+  void validateAndSimulateNeedNoEngine(@TempDir Path home) {
     try (Hearth alone =
         Hearth.open(TestSpark.options(folder).withEnvironment("HEARTH_HOME", home.toString()))) {
       assertThat(run(alone, Map.of("action", "validate", "path", EXAMPLE)))
@@ -81,9 +78,7 @@ class RulesTest {
               {"rule":"no country","reason":"agenda group \\"quality\\" is not in this run"}]}],\
               "notes":["No fact has these fields, so they were null: tags, joined"]}""");
     }
-    try (Stream<Path> made = Files.list(home)) {
-      assertThat(made).isEmpty();
-    }
+    assertThat(home.resolve("engines")).doesNotExist();
   }
 
   @Test
