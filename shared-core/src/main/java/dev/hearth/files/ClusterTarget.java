@@ -60,7 +60,7 @@ final class ClusterTarget {
     } else {
       rows = append(settled, path, old.get());
     }
-    return new Written(path, null, format.word(), rows);
+    return new Written(Secrets.mask(path), null, format.word(), rows);
   }
 
   private static @Nullable Long append(WriteJob job, String path, Source old) {

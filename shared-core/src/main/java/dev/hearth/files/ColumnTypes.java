@@ -20,6 +20,9 @@ final class ColumnTypes {
       Pattern.compile(
           "-?\\p{Sc} ?-?\\d[\\d.,]*|-?\\d[\\d.,]*[ \u00A0]?(?:%|\\p{Sc}|(?<=[ \u00A0])\\p{L}{1,3})");
 
+  private static final Pattern DATE_NAME = Pattern.compile("(?i).*(?:date|datum|day|tag)");
+  private static final Pattern SERIAL_DAY = Pattern.compile("[345]\\d{4}(?:[.,]\\d+)?");
+
   private final FileOptions options;
   private final String separator;
   private final List<DateColumn> givenDates;
@@ -129,6 +132,9 @@ final class ColumnTypes {
           example,
           "does not show whether its mark is a decimal mark. Set the option decimal to . or , to read numbers.");
       return CellType.TEXT;
+    }
+    if (DATE_NAME.matcher(column.name()).matches() && column.texts().stream().allMatch(text -> SERIAL_DAY.matcher(text).matches())) {
+      notes.accept("The column %s may hold a spreadsheet's day numbers. date_add(DATE'1899-12-30', int(%s)) gives their dates.".formatted(column.name(), new Identifier(column.name()).textIfNeeded()));
     }
     return number.type().map(type -> use(number, type, false)).orElse(CellType.TEXT);
   }

@@ -174,11 +174,12 @@ final class CsvDetection {
       rows.addAll(
           rows(other, dialect.split(encoding.text(other), other.complete(), Integer.MAX_VALUE)));
     }
+    Predicate<String> isTotal = Pattern.compile(TotalRow.regex(dialect)).asPredicate();
+    boolean hasTotal = rows.stream().map(Line::text).anyMatch(isTotal);
     if (skipsTotal) {
-      Predicate<String> isTotal = Pattern.compile(TotalRow.regex(dialect)).asPredicate();
       rows.removeIf(row -> isTotal.test(row.text()));
     }
-    List<CsvLayout.Field> fields = fields(rows);
+    List<CsvLayout.Field> fields = new CsvColumns(options, top, hasHeader, verbatim).fields(rows, new ColumnTypes(options, dialect.separator(), notes::add, chosen));
     Map.of("multiLine", multiLine, "trim", dialect.trim(), "skipTotal", skipsTotal)
         .forEach((name, on) -> chosen.compute(name, (key, old) -> on ? "true" : null));
     options
@@ -202,8 +203,7 @@ final class CsvDetection {
         top.width(),
         fields,
         options.flag("multiLine", multiLine),
-        verbatim,
-        skipsTotal,
+        verbatim, hasTotal, skipsTotal,
         needsPlaces,
         allFiles && samples.stream().allMatch(Sample::complete),
         chosen,
@@ -285,56 +285,5 @@ final class CsvDetection {
                 : "Line %d may be a total, and was read as data: %s. The option skipTotal leaves such rows out.")
             .formatted(total.line(), Sql.shown(total.text())));
     return certain;
-  }
-
-  private List<CsvLayout.Field> fields(List<Line> rows) {
-    int width = top.width();
-    // A separator at the end of each line makes no column.
-    while (width > 1 && !verbatim && isUnused(width - 1, rows)) {
-      width--;
-    }
-    DeclaredSchema schema = new DeclaredSchema(options);
-    List<String> names = schema.names(names(width), hasHeader);
-    List<ColumnTypes.Cells> columns = new ArrayList<>();
-    for (int i = 0; i < width; i++) {
-      Map<String, Integer> cells = new LinkedHashMap<>();
-      for (Line row : rows) {
-        cells.putIfAbsent(row.cell(i), row.line());
-      }
-      cells.remove("");
-      cells.remove(options.get("nullValue", ""));
-      columns.add(new ColumnTypes.Cells(names.get(i), cells, schema.typeOf(names.get(i))));
-    }
-    List<CellType> types =
-        new ColumnTypes(options, dialect.separator(), notes::add, chosen).of(columns);
-    return IntStream.range(0, width)
-        .mapToObj(i -> new CsvLayout.Field(names.get(i), i, types.get(i)))
-        .toList();
-  }
-
-  private boolean isUnused(int column, List<Line> rows) {
-    return hasHeader
-        && top.cell(column).isEmpty()
-        && rows.stream().allMatch(row -> row.cell(column).isEmpty());
-  }
-
-  /** Spark takes {@code Name} and {@code name} for the same column. */
-  private List<String> names(int width) {
-    Set<String> all = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    all.addAll(top.filled());
-    List<String> names = new ArrayList<>();
-    for (int i = 0; i < width; i++) {
-      String given = hasHeader && !top.cell(i).isEmpty() ? top.cell(i) : "_c" + i;
-      String name = given;
-      for (int count = 2;
-          taken.contains(name) || (!name.equals(given) && all.contains(name));
-          count++) {
-        name = given + "_" + count;
-      }
-      taken.add(name);
-      names.add(name);
-    }
-    return names;
   }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param header null if the table starts with data
  * @param width how many cells a record has
  * @param verbatim whether a program wrote the files, so that every line is meant
+ * @param hasTotal whether a row of the sample is labelled as a total
  * @param needsPlaces whether the records above the table can be told only by their place
  * @param complete whether the sample was all that there is
  */
@@ -26,7 +27,7 @@ record CsvLayout(
     List<Field> fields,
     boolean multiLine,
     boolean verbatim,
-    boolean skipsTotal,
+    boolean hasTotal, boolean skipsTotal,
     boolean needsPlaces,
     boolean complete,
     Map<String, String> chosen,

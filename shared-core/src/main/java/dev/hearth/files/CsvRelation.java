@@ -38,7 +38,7 @@ final class CsvRelation {
   private final Partitions partitions;
   private final boolean stored;
   private final boolean strict;
-  private final String carried;
+  private final CsvRecords records;
 
   CsvRelation(Source source, CsvLayout layout, boolean stored) {
     this.source = source;
@@ -47,8 +47,7 @@ final class CsvRelation {
     this.partitions = Partitions.of(source);
     this.stored = stored;
     this.strict = layout.mode().equals("FAILFAST");
-    this.carried =
-        partitions.columns().stream().map(column -> ", " + Sql.name(column)).collect(joining());
+    this.records = new CsvRecords(source, layout, partitions, stored);
   }
 
   Relation relation() {
@@ -90,7 +89,7 @@ final class CsvRelation {
     return new Relation(
         "(SELECT "
             + String.join(", ", columns)
-            + carried
+            + partitions.names()
             + " FROM "
             + cells.sql()
             + Sql.where(conditions)
@@ -121,11 +120,11 @@ final class CsvRelation {
     // By line, a row that equals the header would be taken for it.
     long wholeUpTo = linesWork && layout.width() > 1 ? SMALL : MEDIUM;
     if (source.isUpload() || (largest <= wholeUpTo && wholeWorks)) {
-      return parsed(whole(), "concat(file, ', row ', _index + 1)");
+      return parsed(records.whole(), "concat(file, ', row ', _index + 1)");
     }
     if (linesWork) {
       return parsed(
-          byLine(),
+          records.byLine(),
           "concat(file, "
               + Sql.text(FileAdvice.ROW_START)
               + ", left(value, "
@@ -139,150 +138,11 @@ final class CsvRelation {
             && partitions.columns().isEmpty()
             && !layout.skipsTotal()
             && source.takesOptions();
-    return streams ? streamed() : parsed(whole(), "concat(file, ', row ', _index + 1)");
-  }
-
-  /** Rows of {@code file}, {@code _index} and {@code value}, below the header. */
-  private String whole() {
-    TextEncoding encoding = layout.encoding();
-    List<String> checks = new ArrayList<>();
-    encoding
-        .becameUtf8("content")
-        .filter(condition -> stored)
-        .ifPresent(condition -> checks.add(Sql.unless(condition, encoding.failure("file"))));
-    String files =
-        "(SELECT file%s, regexp_extract_all(%s, %s, 1) AS _records FROM %s%s)"
-            .formatted(
-                carried,
-                encoding.decodeFile("content"),
-                Sql.text(dialect.records()),
-                source.contents(partitions, stored),
-                Sql.where(checks));
-    int skip = layout.above().size();
-    String records = "_records";
-    if (layout.header() != null) {
-      String found = "try_element_at(_records, " + (skip + 1) + ")";
-      records =
-          "CASE WHEN size(_records) = 0 OR "
-              + isHeader(found)
-              + " THEN _records ELSE "
-              + otherHeader("file", found)
-              + " END";
-    }
-    return "(SELECT file%s, _index, value FROM %s LATERAL VIEW posexplode(%s) _rows AS _index, value WHERE _index >= %d)"
-        .formatted(carried, files, records, layout.header() == null ? skip : skip + 1);
-  }
-
-  private String headerText() {
-    return Objects.requireNonNull(layout.header()).text();
-  }
-
-  private String isHeader(String record) {
-    return "translate("
-        + record
-        + ", '\" ', '') = "
-        + Sql.text(headerText().replaceAll("[\" ]", ""));
-  }
-
-  private String otherHeader(String file, String found) {
-    return Sql.failure(
-        "%s has '%s' where the header "
-            + Sql.shown(headerText())
-            + " should be. If the file has changed, read it again.",
-        file,
-        "left(" + found + ", 80)");
-  }
-
-  /** Rows of {@code file} and {@code value}, without the lines that equal those above the data. */
-  private String byLine() {
-    List<String> checks = new ArrayList<>(partitions.checks(stored));
-    layout
-        .encoding()
-        .becameUtf8("value")
-        .filter(condition -> stored && layout.complete())
-        .ifPresent(
-            condition -> checks.add(Sql.unless(condition, layout.encoding().failure(Sql.FILE))));
-    String lines =
-        "(SELECT %s AS file%s, %s AS value FROM %s%s)"
-            .formatted(
-                Sql.FILE,
-                partitions.selected(),
-                layout.encoding().decode("value"),
-                source.relation("text", Map.of()),
-                Sql.where(checks));
-    List<String> conditions = new ArrayList<>(startIsUnchanged());
-    List<String> above =
-        layout.above().stream()
-            .map(Line::text)
-            .filter(text -> !text.isBlank())
-            .map(Sql::text)
-            .toList();
-    if (!above.isEmpty()) {
-      conditions.add("value NOT IN (" + String.join(", ", above) + ")");
-    }
-    Line header = layout.header();
-    if (header != null) {
-      List<String> names =
-          header.filled().stream()
-              .distinct()
-              .filter(name -> name.matches("[^\"]+"))
-              .sorted(Comparator.comparingInt(name -> -name.length()))
-              .limit(8)
-              .toList();
-      String holdsNames =
-          names.stream()
-              .map(name -> "contains(value, " + Sql.text(name) + ") AND ")
-              .collect(joining());
-      String hasNames =
-          names.stream()
-              .map(name -> "(?=(?:.*[^\\p{L}\\d])?" + CsvDialect.literal(name) + "(?![\\p{L}\\d]))")
-              .collect(joining("", "\\A", ""));
-      // A line with all the names in another order is the header of a file with other columns.
-      String other =
-          names.size() > 1 && source.files().size() > 1
-              ? " WHEN "
-                  + holdsNames
-                  + Sql.matches("value", hasNames)
-                  + " THEN "
-                  + otherHeader("file", "value")
-              : "";
-      conditions.add(
-          "CASE WHEN " + holdsNames + isHeader("value") + " THEN false" + other + " ELSE true END");
-    }
-    return "(SELECT * FROM " + lines + Sql.where(conditions) + ")";
-  }
-
-  /** For a view whose rows have no known place: a look at the first lines alone. */
-  private List<String> startIsUnchanged() {
-    if (!stored
-        || layout.header() == null
-        || layout.encoding().isWide()
-        || headerText().lines().count() > 1) {
-      return List.of();
-    }
-    String lines =
-        "(SELECT "
-            + layout.encoding().decode("value")
-            + " AS value FROM "
-            + source.relation("text", Map.of())
-            + " LIMIT "
-            + Objects.requireNonNull(layout.header()).line()
-            + ")";
-    String above =
-        layout.above().stream()
-            .map(line -> " OR value = " + Sql.text(line.text()))
-            .collect(joining());
-    return List.of(
-        "(SELECT CASE WHEN count_if(NOT (%s%s)) = 0 THEN true ELSE %s END FROM %s)"
-            .formatted(
-                isHeader("value"),
-                above,
-                otherHeader(Sql.text(source.shown()), "first(value)"),
-                lines));
+    return streams ? streamed() : parsed(records.whole(), "concat(file, ', row ', _index + 1)");
   }
 
   /** Checks the records and splits them into cells. Counting them needs only the check. */
-  private Cells parsed(String records, String place) {
+  private Cells parsed(String rows, String place) {
     String separator = Sql.text(dialect.separator());
     StringBuilder check = new StringBuilder("CASE");
     if (!layout.keepsEmptyRows()) {
@@ -302,11 +162,11 @@ final class CsvRelation {
               + ") THEN false");
     }
     if (layout.header() != null && !layout.verbatim() && layout.width() > 1) {
-      check.append(" WHEN value = " + Sql.text(headerText()) + " THEN false");
+      check.append(" WHEN value = " + Sql.text(records.headerText()) + " THEN false");
     }
     if (layout.skipsTotal()) {
       check.append(" WHEN " + Sql.matches("value", TotalRow.regex(dialect)) + " THEN false");
-    } else if (!layout.complete() && !layout.verbatim() && !layout.options().has("skipTotal")) {
+    } else if ((!layout.complete() || (stored && !layout.hasTotal())) && !layout.verbatim() && !layout.options().has("skipTotal")) {
       check.append(
           " WHEN contains(value, %s) AND %s THEN %s"
               .formatted(
@@ -331,7 +191,7 @@ final class CsvRelation {
     // Conditions on the columns cannot pass below a generator, so each record is parsed once.
     return new Cells(
         "(SELECT * FROM %s WHERE %s) LATERAL VIEW inline(array(from_csv(value, %s, map(%s)))) _cells AS %s"
-            .formatted(records, check, Sql.text(cellNames(" string")), options, cellNames("")),
+            .formatted(rows, check, Sql.text(cellNames(" string")), options, cellNames("")),
         place);
   }
 
@@ -390,7 +250,7 @@ final class CsvRelation {
     }
     String place = Sql.text(source.shown());
     String all = "concat_ws('', " + cellNames("") + ")";
-    List<String> conditions = new ArrayList<>(startIsUnchanged());
+    List<String> conditions = new ArrayList<>(records.startIsUnchanged());
     layout
         .encoding()
         .garbled(all)

@@ -19,6 +19,7 @@ public enum FileFormat {
   DELTA("delta"),
   TEXT("text", "txt", "log");
 
+  @SuppressWarnings("ImmutableEnumChecker") // List.of gives an immutable list.
   private final List<String> words;
 
   FileFormat(String... words) {

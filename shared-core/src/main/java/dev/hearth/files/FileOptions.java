@@ -70,8 +70,8 @@ final class FileOptions {
   }
 
   int count(String name) {
-    if (!get(name, "0").matches("\\d{1,6}")) {
-      throw wrong(name, "a whole number from 0 to 999999");
+    if (!get(name, "0").matches("\\d{1,9}")) {
+ throw wrong(name, "a whole number, 0 or more");
     }
     return Integer.parseInt(get(name, "0"));
   }

@@ -23,6 +23,10 @@ final class JsonRelation {
   private static final String TWO_OBJECTS =
       "\\A(?:[^\"}]++|\"(?:[^\"\\\\]++|\\\\.)*+\"|\\}(?!\\s*+\\{))*+\\}";
 
+  /** A number outside strings with a fraction, no exponent, and over 17 digits that count. */
+  private static final String LONG_FRACTION =
+      "\\A(?:[^\"\\d]++|\"(?:[^\"\\\\]++|\\\\.)*+\"|(?!(?=\\d++\\.\\d++(?![eE]))[0.]*+(?:\\d\\.?){17,}[1-9])[\\d.]++)*+\\d";
+
   private final Source source;
   private final FileOptions options;
   private final boolean stored;
@@ -50,6 +54,7 @@ final class JsonRelation {
       }
       complete &= sample.complete();
       samples.add(seen);
+      seen.notes().stream().filter(note -> samples.size() == 1).forEach(source::note);
     }
     if (complete && samples.stream().allMatch(sample -> sample.keys().isEmpty()) && isStrict()) {
       throw source.empty();
@@ -63,7 +68,7 @@ final class JsonRelation {
           "Leave the option multiLine out, and read documents and JSON Lines apart.");
     }
     FileOptions chosen = options.withDefault("multiLine", Boolean.toString(documents));
-    if (samples.stream().noneMatch(JsonSample::needsDoubles) && source.takesOptions()) {
+    if (samples.stream().anyMatch(JsonSample::needsDecimals)) {
       chosen = chosen.withDefault("prefersDecimal", "true");
     }
     String sql =
@@ -113,8 +118,11 @@ final class JsonRelation {
     String files = source.relation("json", sent.map());
     Partitions partitions = Partitions.of(source);
     List<String> conditions = new ArrayList<>();
-    if (isStrict() && !encoding.isWide() && (documents ? stored : stored || !complete)) {
-      conditions.add(documents ? isStillDocument() : hasOneObjectEachLine());
+    if (isStrict() && !encoding.isWide() && (stored || !complete)) {
+      linesAreSound(chosen).ifPresent(conditions::add);
+    }
+    if (isStrict() && !encoding.isWide() && stored && documents) {
+      conditions.add(isStillDocument());
     }
     // Spark sorts the keys. The view keeps the file's order, and a later key comes after them.
     List<String> keys =
@@ -135,19 +143,23 @@ final class JsonRelation {
         + ")";
   }
 
-  private String hasOneObjectEachLine() {
-    return "(SELECT CASE WHEN count(*) = 0 THEN true ELSE %s END FROM %s WHERE (contains(value, '}{') OR contains(value, '} {')) AND %s)"
-        .formatted(
-            Sql.failure(
-                "%s"
-                    + FileAdvice.ROW_START
-                    + "%s"
-                    + FileAdvice.ROW_END
-                    + " holds more than one JSON value. Put each on a line of its own.",
-                "first(" + Sql.FILE + ")",
-                "left(first(value), " + Sql.ROW_SHOWN + ")"),
-            source.relation("text", Map.of()),
-            Sql.matches("value", TWO_OBJECTS));
+  /** A pass over the text for what the sample did not reach, and Spark would not report. */
+  private Optional<String> linesAreSound(FileOptions chosen) {
+    String file = "first(" + Sql.FILE + ")";
+    String row = "left(first(value), " + Sql.ROW_SHOWN + ")";
+    String place = "%s" + FileAdvice.ROW_START + "%s" + FileAdvice.ROW_END;
+    Map<String, String> faults = new LinkedHashMap<>();
+    if (!chosen.flag("multiLine", false)) {
+      faults.put("(contains(value, '}{') OR contains(value, '} {')) AND " + Sql.matches("value", TWO_OBJECTS), Sql.failure(place + " holds more than one JSON value. Put each on a line of its own.", file, row));
+    }
+    if (!chosen.has("prefersDecimal") && !chosen.has("primitivesAsString")) {
+      faults.put(Sql.matches("value", LONG_FRACTION), Sql.failure(place + " holds a number that a double would round. Set the option prefersDecimal to true to keep it, or to false.", file, row));
+    }
+    if (faults.isEmpty()) {
+      return Optional.empty();
+    }
+    String cases = faults.entrySet().stream().map(fault -> " WHEN first(" + fault.getKey() + ") THEN " + fault.getValue()).collect(joining());
+    return Optional.of("(SELECT CASE%s ELSE true END FROM %s WHERE %s)".formatted(cases, source.relation("text", Map.of()), String.join(" OR ", faults.keySet())));
   }
 
   private String isStillDocument() {
@@ -165,7 +177,7 @@ final class JsonRelation {
     if (!source.takesOptions()
         && !source.isUpload()
         && !chosen.flag("multiLine", false)
-        && options.map().isEmpty()) {
+        && chosen.without(List.of("multiLine")).map().isEmpty()) {
       return linesOnOldServer();
     }
     Partitions partitions = Partitions.of(source);

@@ -17,14 +17,19 @@ import java.util.Set;
 
 /** What a pass over JSON text shows. It refuses text that Spark would misread, with the place. */
 final class JsonSample {
-  private static final int MAX_SCALE = 18;
+  private static final int ALWAYS_EXACT = 15;
 
   private final String file;
   private final Set<String> keys = new LinkedHashSet<>();
   private int values;
   private boolean spansLines;
   private int sharedLine;
-  private boolean floating;
+  private final Set<String> filled = new HashSet<>();
+  private final Set<String> numbers = new HashSet<>();
+  private final Map<String, String> texts = new HashMap<>();
+  private String key = "";
+  private @Nullable JsonToken previous;
+  private boolean beyondDoubles;
 
   private JsonSample(String file) {
     this.file = file;
@@ -84,14 +89,7 @@ final class JsonSample {
                   .formatted(file, line, Sql.shown(parser.getText())),
               "Each row must be a JSON object. Read anything else with the format text.");
         }
-        if (token == JsonToken.FIELD_NAME && depth == recordDepth) {
-          keys.add(parser.currentName());
-        } else if (token == JsonToken.VALUE_NUMBER_FLOAT) {
-          String number = parser.getText();
-          floating |=
-              number.chars().anyMatch(Character::isLetter)
-                  || number.length() - number.indexOf('.') - 1 > MAX_SCALE;
-        }
+        see(parser, token, depth == recordDepth, line);
         depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
         endLine = line;
         spansLines |= line != startLine;
@@ -105,6 +103,29 @@ final class JsonSample {
       // One broken line among lines does not make a document.
       spansLines &= cut || values == 1;
     }
+  }
+
+  private void see(JsonParser parser, JsonToken token, boolean inRecord, int line) throws IOException {
+    if (token == JsonToken.FIELD_NAME && inRecord) {
+      key = parser.currentName();
+      keys.add(key);
+    } else if (token.isScalarValue() || (token == JsonToken.END_ARRAY && parser.getParsingContext().inObject() && previous == JsonToken.START_ARRAY)) {
+      filled.add(key);
+    }
+    if (inRecord && token.isNumeric()) {
+      numbers.add(key);
+    } else if (inRecord && token == JsonToken.VALUE_STRING && !texts.containsKey(key)) {
+      texts.put(key, Sql.shown(parser.getText()) + " in line " + line);
+    }
+    beyondDoubles |= token == JsonToken.VALUE_NUMBER_FLOAT && isBeyondDouble(parser.getText());
+    previous = token;
+  }
+
+  /** A number with an exponent was a double when it was written. */
+  private static boolean isBeyondDouble(String number) {
+    return number.length() > ALWAYS_EXACT
+        && number.chars().noneMatch(Character::isLetter)
+        && (number.length() > 300 || new BigDecimal(ValueText.of(ColumnType.DOUBLE, Double.parseDouble(number))).compareTo(new BigDecimal(number)) != 0);
   }
 
   /**
@@ -142,18 +163,22 @@ final class JsonSample {
     }
   }
 
-  /** The records' keys, in the order in which they first appear. */
+  /** The records' keys as they first appear. Spark drops one that holds only empty objects. */
   List<String> keys() {
-    return List.copyOf(keys);
+    return keys.stream().filter(filled::contains).toList();
   }
 
   boolean spansLines() {
     return spansLines;
   }
 
-  /** Whether some number has an exponent, is not finite, or is too fine for a decimal. */
-  boolean needsDoubles() {
-    return floating;
+  /** Whether a double would round some number. */
+  boolean needsDecimals() {
+    return beyondDoubles;
+  }
+
+  List<String> notes() {
+    return keys.stream().filter(name -> numbers.contains(name) && texts.containsKey(name)).map(name -> "The column %s is text: it has %s beside its numbers.".formatted(name, texts.get(name))).toList();
   }
 
   boolean hasSeveralValues() {

@@ -156,6 +156,8 @@ final class NumberColumn {
     if (scale == 0) {
       return Optional.of("bigint");
     }
+    // Amounts are often written without their last zero, and the next may have cents.
+    scale = Math.max(2, scale);
     return wholeDigits + scale > MAX_DIGITS
         ? Optional.empty()
         : Optional.of(

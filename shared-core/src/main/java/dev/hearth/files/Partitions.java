@@ -50,6 +50,11 @@ record Partitions(Source source, List<String> columns, Set<String> spoiled, Set<
     return PartitionPath.parse(file.substring(0, file.lastIndexOf('/') + 1)).partitions();
   }
 
+  /** The columns' names, each after a comma. */
+  String names() {
+    return columns.stream().map(column -> ", " + Sql.name(column)).collect(joining());
+  }
+
   /** The columns for a select list over the files, each after a comma. */
   String selected() {
     return columns.stream().map(column -> ", " + select(column)).collect(joining());

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Read {
+  private static final int MERGED_FILES = 1000;
+
   private final Runner runner;
   private final String path;
   private final @Nullable FileFormat format;
@@ -80,6 +82,9 @@ public final class Read {
     } else if (settled == FileFormat.TEXT) {
       given = given.withDefault("encoding", "UTF-8");
     }
+    if (differsByFile(source, settled)) {
+      given = given.withDefault("mergeSchema", "true");
+    }
     Map<String, String> chosen =
         settled.isText() ? Relations.of(source, settled, given, false).chosen() : given.map();
     Map<String, String> shown = new LinkedHashMap<>();
@@ -93,7 +98,26 @@ public final class Read {
         runner,
         settled,
         Collections.unmodifiableMap(shown),
-        Sql.files(settled.source(), name, given.map()),
+        relation(settled, name, given),
         FileName.of(path).stem());
+  }
+
+  /** Spark takes the columns from one file, and would pass over those that only others have. */
+  private static boolean differsByFile(Source source, FileFormat format) {
+    return (format == FileFormat.PARQUET || format == FileFormat.ORC)
+        && source.files().size() > 1
+        && source.files().size() <= MERGED_FILES
+        && source.takesOptions();
+  }
+
+  private static String relation(FileFormat format, String name, FileOptions options) {
+    if (format != FileFormat.DELTA) {
+      return Sql.files(format.source(), name, options.map());
+    }
+    List<String> times = KnownOptions.toRead(format);
+    return Sql.files(format.source(), name, Map.of())
+        + (options.has("versionAsOf") ? " VERSION AS OF " + options.count("versionAsOf") : "")
+        + (options.has("timestampAsOf") ? " TIMESTAMP AS OF " + Sql.text(options.get("timestampAsOf", "")) : "")
+        + Sql.with(options.without(times).map());
   }
 }

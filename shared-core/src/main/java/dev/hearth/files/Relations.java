@@ -30,7 +30,7 @@ final class Relations {
   private static Relation text(Source source, FileOptions options, boolean stored) {
     TextEncoding encoding =
         TextEncoding.of(source, options, source.sample(source.files().get(0), Source.SAMPLE_BYTES));
-    if (encoding.isWide() && !options.flag("wholetext", false) || source.isUpload()) {
+    if (encoding.isWide() || source.isUpload()) {
       String lines =
           "regexp_extract_all("
               + encoding.decodeFile("content")

@@ -42,11 +42,11 @@ final class Sql {
         path.contains("${")
             ? "IDENTIFIER(" + text(source + ".`" + path.replace("`", "``") + "`") + ")"
             : source + "." + name(path);
-    return options.isEmpty()
-        ? name
-        : options.entrySet().stream()
-            .map(option -> text(option.getKey()) + " = " + text(option.getValue()))
-            .collect(joining(", ", name + " WITH (", ")"));
+    return name + with(options);
+  }
+
+  static String with(Map<String, String> options) {
+    return options.isEmpty() ? "" : options.entrySet().stream().map(option -> text(option.getKey()) + " = " + text(option.getValue())).collect(joining(", ", " WITH (", ")"));
   }
 
   /** An expression that fails the query. Each {@code %s} takes the value of an expression. */

@@ -196,15 +196,15 @@ class ReadCsvTest extends FilesFixture {
   void aViewShowsTheFileAsItIsNowOrSaysThatItNoLongerFits() throws IOException {
     spark.read(save("live.csv", "a,b\nx,1.5\n")).open().createView("live");
 
-    save("live.csv", "a,b\ny,2.5\nz,3\n");
-    assertThat(rows("SELECT * FROM live")).containsExactly("y|2.5", "z|3.0");
+    save("live.csv", "a,b\ny,2.25\nz,3\n");
+    assertThat(rows("SELECT * FROM live")).containsExactly("y|2.25", "z|3.00");
     for (String other :
         List.of(
             "b,a\n1.5,x\n",
             "a;b\nx;1,5\n",
             "a,b,c\nx,1.5,2\n",
             "a,b\nx,\"1,5\"\n",
-            "a,b\nx,1.25\n")) {
+            "a,b\nx,1.255\n", "a,b\nx,1.5\ny")) {
       save("live.csv", other);
       assertThatThrownBy(() -> sql("SELECT * FROM live"))
           .hasMessageContainingAll("FILE_DOES_NOT_FIT", "live.csv");

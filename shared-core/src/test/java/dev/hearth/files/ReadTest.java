@@ -69,6 +69,27 @@ class ReadTest extends FilesFixture {
   }
 
   @Test
+  void jsonNumbersAreNeverRoundedSilently() throws IOException {
+    spark.read(save("n.jsonl", "{\"x\":0.30000000000000004,\"e\":{},\"m\":1}\n{\"m\":\"n/a\"}\n")).open().createView("numbers");
+
+    assertThat(notes()).contains("'n/a' in line 2");
+    assertThat(sql("SELECT * FROM numbers")).startsWith("x double|m string", "0.30000000000000004|1");
+    save("n.jsonl", "{\"x\":1.5,\"m\":\"1234567890123456789.12\"}\n{\"x\":1234567890123456789.12}\n");
+    assertThatThrownBy(() -> sql("SELECT * FROM numbers")).hasMessageContainingAll("line 2", "prefersDecimal");
+  }
+
+  @Test
+  void aFolderShowsTheColumnsOfAllItsFilesAndDeltaItsPast() {
+    spark.write("SELECT 1 a").toPath("grown/x.parquet");
+    spark.write("SELECT 2 a, 3 b").toPath("grown/y.parquet");
+    spark.write("SELECT 1 a").toPath("past.delta");
+    spark.write("SELECT 2 b").mode(WriteMode.OVERWRITE).toPath("past.delta");
+
+    assertThat(read("grown")).containsExactlyInAnyOrder("a int|b int", "1|NULL", "2|3");
+    assertThat(read("past.delta", "versionAsOf", "0")).containsExactly("a int", "1");
+  }
+
+  @Test
   void aViewOfJsonFollowsTheFileOrFails() throws IOException {
     spark.read(save("live.json", "[\n{\"a\":1}\n]")).open().createView("live");
 

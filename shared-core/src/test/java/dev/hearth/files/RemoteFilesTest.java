@@ -73,7 +73,7 @@ class RemoteFilesTest extends FilesFixture {
     Files.delete(folder.resolve("up.csv"));
     remote.write("SELECT * FROM a JOIN b USING (plz)").toLocalPath("down.json");
 
-    assertThat(textOf("down.json")).isEqualTo("{\"plz\":\"01067\",\"n\":1.5,\"m\":2}\n");
+    assertThat(textOf("down.json")).isEqualTo("{\"plz\":\"01067\",\"n\":1.50,\"m\":2}\n");
   }
 
   @Test
