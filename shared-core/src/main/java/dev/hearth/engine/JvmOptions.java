@@ -71,6 +71,8 @@ final class JvmOptions {
             "-XX:LoopStripMiningIter=1000",
             // Spark's classes alone would set off several full collections during the start.
             "-XX:MetaspaceSize=256m",
+            // Spark generates one long method for a wide row, which would else stay interpreted.
+            "-XX:-DontCompileHugeMethods",
             "-Xss4m",
             heap(spark)));
     if (archive != null) {

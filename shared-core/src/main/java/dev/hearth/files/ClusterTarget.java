@@ -2,6 +2,7 @@ package dev.hearth.files;
 
 import dev.hearth.error.Failure;
 import dev.hearth.error.InputException;
+import dev.hearth.error.Secrets;
 import dev.hearth.query.Runner;
 import dev.hearth.session.Destination;
 import dev.hearth.sql.PathText;

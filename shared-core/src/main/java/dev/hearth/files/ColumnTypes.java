@@ -1,5 +1,6 @@
 package dev.hearth.files;
 
+import dev.hearth.format.Identifier;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -133,8 +134,11 @@ final class ColumnTypes {
           "does not show whether its mark is a decimal mark. Set the option decimal to . or , to read numbers.");
       return CellType.TEXT;
     }
-    if (DATE_NAME.matcher(column.name()).matches() && column.texts().stream().allMatch(text -> SERIAL_DAY.matcher(text).matches())) {
-      notes.accept("The column %s may hold a spreadsheet's day numbers. date_add(DATE'1899-12-30', int(%s)) gives their dates.".formatted(column.name(), new Identifier(column.name()).textIfNeeded()));
+    if (DATE_NAME.matcher(column.name()).matches()
+        && column.texts().stream().allMatch(text -> SERIAL_DAY.matcher(text).matches())) {
+      notes.accept(
+          "The column %s may hold a spreadsheet's day numbers. date_add(DATE'1899-12-30', int(%s)) gives their dates."
+              .formatted(column.name(), new Identifier(column.name()).textIfNeeded()));
     }
     return number.type().map(type -> use(number, type, false)).orElse(CellType.TEXT);
   }

@@ -1,6 +1,13 @@
 package dev.hearth.files;
 
 import dev.hearth.files.CsvDialect.Line;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /**
  * Names the columns of a CSV sample, and gathers the cells that decide their types.
@@ -25,10 +32,13 @@ record CsvColumns(FileOptions options, Line top, boolean hasHeader, boolean verb
       cells.remove("");
       cells.remove(options.get("nullValue", ""));
       String declared = schema.typeOf(names.get(i));
-      columns.add(new ColumnTypes.Cells(names.get(i), cells, declared == null && holdsEmptyString(i, rows) ? "string" : declared));
+      columns.add(
+          new ColumnTypes.Cells(
+              names.get(i),
+              cells,
+              declared == null && holdsEmptyString(i, rows) ? "string" : declared));
     }
-    List<CellType> types =
-        typing.of(columns);
+    List<CellType> types = typing.of(columns);
     return IntStream.range(0, width)
         .mapToObj(i -> new CsvLayout.Field(names.get(i), i, types.get(i)))
         .toList();
@@ -36,7 +46,9 @@ record CsvColumns(FileOptions options, Line top, boolean hasHeader, boolean verb
 
   /** Where cells are quoted only at need, {@code ""} is text that no other type could keep. */
   private boolean holdsEmptyString(int column, List<Line> rows) {
-    return (verbatim || !top.text().startsWith("\"")) && !options.has("nullValue") && rows.stream().anyMatch(row -> "".equals(row.cells().get(column)));
+    return (verbatim || !top.text().startsWith("\""))
+        && !options.has("nullValue")
+        && rows.stream().anyMatch(row -> "".equals(row.cells().get(column)));
   }
 
   private boolean isUnused(int column, List<Line> rows) {

@@ -7,8 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -179,7 +177,9 @@ final class CsvDetection {
     if (skipsTotal) {
       rows.removeIf(row -> isTotal.test(row.text()));
     }
-    List<CsvLayout.Field> fields = new CsvColumns(options, top, hasHeader, verbatim).fields(rows, new ColumnTypes(options, dialect.separator(), notes::add, chosen));
+    List<CsvLayout.Field> fields =
+        new CsvColumns(options, top, hasHeader, verbatim)
+            .fields(rows, new ColumnTypes(options, dialect.separator(), notes::add, chosen));
     Map.of("multiLine", multiLine, "trim", dialect.trim(), "skipTotal", skipsTotal)
         .forEach((name, on) -> chosen.compute(name, (key, old) -> on ? "true" : null));
     options
@@ -203,7 +203,9 @@ final class CsvDetection {
         top.width(),
         fields,
         options.flag("multiLine", multiLine),
-        verbatim, hasTotal, skipsTotal,
+        verbatim,
+        hasTotal,
+        skipsTotal,
         needsPlaces,
         allFiles && samples.stream().allMatch(Sample::complete),
         chosen,

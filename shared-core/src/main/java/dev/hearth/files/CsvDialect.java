@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How a CSV file marks its cells. The same regular expressions split and check the sample here and
- * the whole file on the server; they never backtrack.
+ * the whole file on the server; their time grows only with the text.
  *
  * @param quote empty if there is none
  * @param escape what stands before a quote inside a quoted cell
@@ -122,6 +123,15 @@ record CsvDialect(String separator, String quote, String escape, boolean trim) {
         + ")"
         + (width == 0 ? "*+" : "{" + (width - 1) + "}+")
         + "\\z";
+  }
+
+  /** Matches a record of this many cells that has no quote, and no byte that failed to decode. */
+  Optional<String> unquoted(int width) {
+    String cell = "[^" + literal(separator + quote) + "\uFFFD]*";
+    return separator.length() > 1
+        ? Optional.empty()
+        : Optional.of(
+            "\\A(?>" + cell + ")(?>" + literal(separator) + cell + "){" + (width - 1) + "}+\\z");
   }
 
   /** Matches a record of nothing but separators and spaces. */

@@ -97,7 +97,10 @@ final class CsvLines {
     List<String> fields = new ArrayList<>();
     for (String name : names) {
       String text = spreadsheet == null ? name : spreadsheet.text(ColumnType.STRING, name);
-      fields.add((verbatim && fields.isEmpty()) || text.matches("(?s).*[,;|\t].*") ? quoted(text) : field(text));
+      fields.add(
+          (verbatim && fields.isEmpty()) || text.matches("(?s).*[,;|\t].*")
+              ? quoted(text)
+              : field(text));
     }
     return String.join(separator, fields);
   }

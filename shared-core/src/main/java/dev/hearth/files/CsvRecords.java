@@ -1,6 +1,14 @@
 package dev.hearth.files;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.hearth.files.CsvDialect.Line;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** The SQL that cuts CSV files into records, checks their header, and leaves it out. */
 record CsvRecords(Source source, CsvLayout layout, Partitions partitions, boolean stored) {
@@ -64,10 +72,17 @@ record CsvRecords(Source source, CsvLayout layout, Partitions partitions, boolea
         .filter(condition -> stored && layout.complete())
         .ifPresent(
             condition -> checks.add(Sql.unless(condition, layout.encoding().failure(Sql.FILE))));
+    // Spark copies each line to add the file's name to it.
+    String file =
+        source
+            .local()
+            .filter(Files::isRegularFile)
+            .map(path -> Sql.text(path.toUri()))
+            .orElse(Sql.FILE);
     String lines =
         "(SELECT %s AS file%s, %s AS value FROM %s%s)"
             .formatted(
-                Sql.FILE,
+                file,
                 partitions.selected(),
                 layout.encoding().decode("value"),
                 source.relation("text", Map.of()),
@@ -99,6 +114,16 @@ record CsvRecords(Source source, CsvLayout layout, Partitions partitions, boolea
           names.stream()
               .map(name -> "(?=(?:.*[^\\p{L}\\d])?" + CsvDialect.literal(name) + "(?![\\p{L}\\d]))")
               .collect(joining("", "\\A", ""));
+      String initial =
+          header
+              .text()
+              .replaceAll("[\" ]", "")
+              .codePoints()
+              .limit(1)
+              .mapToObj(Character::toString)
+              .collect(joining());
+      String startsLikeHeader =
+          "(startswith(value, " + Sql.text(initial) + ") OR value < '#') AND ";
       // A line with all the names in another order is the header of a file with other columns.
       String other =
           names.size() > 1 && source.files().size() > 1
@@ -109,7 +134,13 @@ record CsvRecords(Source source, CsvLayout layout, Partitions partitions, boolea
                   + otherHeader("file", "value")
               : "";
       conditions.add(
-          "CASE WHEN " + holdsNames + isHeader("value") + " THEN false" + other + " ELSE true END");
+          "CASE WHEN "
+              + startsLikeHeader
+              + holdsNames
+              + isHeader("value")
+              + " THEN false"
+              + other
+              + " ELSE true END");
     }
     return "(SELECT * FROM " + lines + Sql.where(conditions) + ")";
   }
@@ -125,7 +156,9 @@ record CsvRecords(Source source, CsvLayout layout, Partitions partitions, boolea
     String lines =
         "(SELECT "
             + layout.encoding().decode("value")
-            + " AS value, _metadata.file_block_start = 0 AS at_start FROM " + source.relation("text", Map.of()) + " LIMIT "
+            + " AS value, _metadata.file_block_start = 0 AS at_start FROM "
+            + source.relation("text", Map.of())
+            + " LIMIT "
             + Objects.requireNonNull(layout.header()).line()
             + ")";
     String above =
@@ -133,12 +166,12 @@ record CsvRecords(Source source, CsvLayout layout, Partitions partitions, boolea
             .map(line -> " OR value = " + Sql.text(line.text()))
             .collect(joining());
     return List.of(
-        "(SELECT CASE WHEN count_if(at_start AND NOT (%s%s)) = 0 THEN true ELSE %s END FROM %s)"
-            .formatted(
-                isHeader("value"),
-                above,
-                otherHeader(Sql.text(source.shown()), "first(value)"),
-                lines));
+        Sql.holds(
+            "(SELECT CASE WHEN count_if(at_start AND NOT (%s%s)) = 0 THEN true ELSE %s END FROM %s)"
+                .formatted(
+                    isHeader("value"),
+                    above,
+                    otherHeader(Sql.text(source.shown()), "first(value)"),
+                    lines)));
   }
-
 }

@@ -3,12 +3,10 @@ package dev.hearth.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.hearth.files.CsvDialect.Line;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -120,7 +118,7 @@ final class CsvRelation {
     // By line, a row that equals the header would be taken for it.
     long wholeUpTo = linesWork && layout.width() > 1 ? SMALL : MEDIUM;
     if (source.isUpload() || (largest <= wholeUpTo && wholeWorks)) {
-      return parsed(records.whole(), "concat(file, ', row ', _index + 1)");
+      return parsed(records.whole(), "concat(file, ', row ', _index + 1)", /* undecoded= */ false);
     }
     if (linesWork) {
       return parsed(
@@ -131,18 +129,25 @@ final class CsvRelation {
               + Sql.ROW_SHOWN
               + "), "
               + Sql.text(FileAdvice.ROW_END)
-              + ")");
+              + ")",
+          /* undecoded= */ layout.encoding().charset().equals(UTF_8));
     }
     boolean streams =
         layout.above().isEmpty()
             && partitions.columns().isEmpty()
             && !layout.skipsTotal()
             && source.takesOptions();
-    return streams ? streamed() : parsed(records.whole(), "concat(file, ', row ', _index + 1)");
+    return streams
+        ? streamed()
+        : parsed(records.whole(), "concat(file, ', row ', _index + 1)", /* undecoded= */ false);
   }
 
-  /** Checks the records and splits them into cells. Counting them needs only the check. */
-  private Cells parsed(String rows, String place) {
+  /**
+   * Checks the records and splits them into cells.
+   *
+   * @param undecoded whether they still hold the file's own bytes, which is quicker to check
+   */
+  private Cells parsed(String rows, String place, boolean undecoded) {
     String separator = Sql.text(dialect.separator());
     StringBuilder check = new StringBuilder("CASE");
     if (!layout.keepsEmptyRows()) {
@@ -166,9 +171,11 @@ final class CsvRelation {
     }
     if (layout.skipsTotal()) {
       check.append(" WHEN " + Sql.matches("value", TotalRow.regex(dialect)) + " THEN false");
-    } else if ((!layout.complete() || (stored && !layout.hasTotal())) && !layout.verbatim() && !layout.options().has("skipTotal")) {
+    } else if ((!layout.complete() || (stored && !layout.hasTotal()))
+        && !layout.verbatim()
+        && !layout.options().has("skipTotal")) {
       check.append(
-          " WHEN contains(value, %s) AND %s THEN %s"
+          " WHEN contains(substring(value, 1, 24), %s) AND %s THEN %s"
               .formatted(
                   Sql.text(dialect.separator().repeat(2)),
                   Sql.matches(
@@ -177,22 +184,45 @@ final class CsvRelation {
                       "%s looks like a row of totals. Set the option skipTotal to true to leave it out, or to false to read it.",
                       place)));
     }
-    layout
-        .encoding()
-        .garbled("value")
+    // One pass clears nearly every record of a clean file.
+    dialect
+        .unquoted(layout.width())
+        .ifPresent(plain -> check.append(" WHEN " + Sql.matches("value", plain) + " THEN true"));
+    (undecoded && source.takesOptions()
+            ? Optional.of("NOT is_valid_utf8(value)")
+            : layout.encoding().garbled("value"))
         .ifPresent(
             garbled ->
                 check.append(" WHEN " + garbled + " THEN " + layout.encoding().failure(place)));
     check.append(" WHEN " + fits() + " THEN true ELSE " + misfit(place) + " END");
-    String options =
-        dialect.sparkOptions().entrySet().stream()
-            .map(option -> Sql.text(option.getKey()) + ", " + Sql.text(option.getValue()))
+    // No condition of the user's passes below a generator, so none meets an unchecked record.
+    String checked =
+        "(SELECT * FROM %s WHERE %s) LATERAL VIEW explode(array(value)) _checked AS _line"
+            .formatted(rows, check);
+    return new Cells(split(checked), place);
+  }
+
+  /** A query that names no column, such as a count, drops all of this. */
+  private String split(String checked) {
+    String parse =
+        "from_csv(_line, %s, %s)"
+            .formatted(Sql.text(cellNames(" string")), Sql.map(dialect.sparkOptions()));
+    String needsParser =
+        dialect.trim()
+            ? "true"
+            : dialect.quote().isEmpty()
+                ? "false"
+                : "contains(_line, " + Sql.text(dialect.quote()) + ")";
+    String cells =
+        IntStream.range(0, layout.width())
+            .mapToObj(
+                i ->
+                    "CASE WHEN _quoted THEN _parsed.%1$s WHEN get(_plain, %2$d) <> '' THEN get(_plain, %2$d) END AS %1$s"
+                        .formatted(cell(i), i))
             .collect(joining(", "));
-    // Conditions on the columns cannot pass below a generator, so each record is parsed once.
-    return new Cells(
-        "(SELECT * FROM %s WHERE %s) LATERAL VIEW inline(array(from_csv(value, %s, map(%s)))) _cells AS %s"
-            .formatted(rows, check, Sql.text(cellNames(" string")), options, cellNames("")),
-        place);
+    return "(SELECT *, %1$s FROM (SELECT *, %2$s AS _quoted, IF(%2$s, %3$s, NULL) AS _parsed, IF(%2$s, NULL, split(_line, %4$s)) AS _plain FROM %5$s))"
+        .formatted(
+            cells, needsParser, parse, Sql.text(CsvDialect.literal(dialect.separator())), checked);
   }
 
   private String fits() {

@@ -32,19 +32,29 @@ final class CsvSeparator {
   /** Empty if the text seems to have one column. */
   static Optional<String> of(String text, boolean complete, CsvDialect dialect) {
     String best = proposed(text, dialect);
-    int bestScore = score(dialect.withSeparator(best).split(text, complete, RECORDS));
+    int bestRank = rank(text, complete, dialect.withSeparator(best));
     for (String other : USUAL) {
-      int score =
+      int rank =
           other.equals(best) || !text.contains(other)
               ? 0
-              : score(dialect.withSeparator(other).split(text, complete, RECORDS));
+              : rank(text, complete, dialect.withSeparator(other));
       // Commas that fit only as well as another mark are decimal commas, or in text.
-      if (score > bestScore || (score == bestScore && best.equals(","))) {
+      if (rank > bestRank || (rank == bestRank && best.equals(","))) {
         best = other;
-        bestScore = score;
+        bestRank = rank;
       }
     }
-    return bestScore > 0 ? Optional.of(best) : Optional.empty();
+    return bestRank > 0 ? Optional.of(best) : Optional.empty();
+  }
+
+  /** Of two tables that are as even, the better has fewer quotes astray in its cells. */
+  private static int rank(String text, boolean complete, CsvDialect dialect) {
+    List<Line> lines = dialect.split(text, complete, RECORDS);
+    long astray =
+        lines.stream()
+            .filter(line -> line.filled().stream().anyMatch(cell -> cell.contains("\"")))
+            .count();
+    return Math.max(0, score(lines) * (RECORDS + 1) - (int) astray);
   }
 
   /** The separator of a text that is plainly a table: nearly all its lines have as many cells. */

@@ -71,7 +71,7 @@ final class FileOptions {
 
   int count(String name) {
     if (!get(name, "0").matches("\\d{1,9}")) {
- throw wrong(name, "a whole number, 0 or more");
+      throw wrong(name, "a whole number, 0 or more");
     }
     return Integer.parseInt(get(name, "0"));
   }

@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The SQL that reads JSON files. Spark finds the types from all the rows each time, so only the
@@ -119,10 +121,10 @@ final class JsonRelation {
     Partitions partitions = Partitions.of(source);
     List<String> conditions = new ArrayList<>();
     if (isStrict() && !encoding.isWide() && (stored || !complete)) {
-      linesAreSound(chosen).ifPresent(conditions::add);
+      linesAreSound(chosen).map(Sql::holds).ifPresent(conditions::add);
     }
     if (isStrict() && !encoding.isWide() && stored && documents) {
-      conditions.add(isStillDocument());
+      conditions.add(Sql.holds(isStillDocument()));
     }
     // Spark sorts the keys. The view keeps the file's order, and a later key comes after them.
     List<String> keys =
@@ -150,16 +152,34 @@ final class JsonRelation {
     String place = "%s" + FileAdvice.ROW_START + "%s" + FileAdvice.ROW_END;
     Map<String, String> faults = new LinkedHashMap<>();
     if (!chosen.flag("multiLine", false)) {
-      faults.put("(contains(value, '}{') OR contains(value, '} {')) AND " + Sql.matches("value", TWO_OBJECTS), Sql.failure(place + " holds more than one JSON value. Put each on a line of its own.", file, row));
+      faults.put(
+          "(contains(value, '}{') OR contains(value, '} {')) AND "
+              + Sql.matches("value", TWO_OBJECTS),
+          Sql.failure(
+              place + " holds more than one JSON value. Put each on a line of its own.",
+              file,
+              row));
     }
     if (!chosen.has("prefersDecimal") && !chosen.has("primitivesAsString")) {
-      faults.put(Sql.matches("value", LONG_FRACTION), Sql.failure(place + " holds a number that a double would round. Set the option prefersDecimal to true to keep it, or to false.", file, row));
+      faults.put(
+          Sql.matches("value", LONG_FRACTION),
+          Sql.failure(
+              place
+                  + " holds a number that a double would round. Set the option prefersDecimal to true to keep it, or to false.",
+              file,
+              row));
     }
     if (faults.isEmpty()) {
       return Optional.empty();
     }
-    String cases = faults.entrySet().stream().map(fault -> " WHEN first(" + fault.getKey() + ") THEN " + fault.getValue()).collect(joining());
-    return Optional.of("(SELECT CASE%s ELSE true END FROM %s WHERE %s)".formatted(cases, source.relation("text", Map.of()), String.join(" OR ", faults.keySet())));
+    String cases =
+        faults.entrySet().stream()
+            .map(fault -> " WHEN first(" + fault.getKey() + ") THEN " + fault.getValue())
+            .collect(joining());
+    return Optional.of(
+        "(SELECT CASE%s ELSE true END FROM %s WHERE %s)"
+            .formatted(
+                cases, source.relation("text", Map.of()), String.join(" OR ", faults.keySet())));
   }
 
   private String isStillDocument() {
@@ -203,14 +223,11 @@ final class JsonRelation {
       throw source.serverLacks("several JSON files of this kind at once");
     }
     String settings =
-        chosen
-            .without(List.of("local", "encoding", "multiLine"))
-            .withDefault("mode", "FAILFAST")
-            .map()
-            .entrySet()
-            .stream()
-            .map(option -> Sql.text(option.getKey()) + ", " + Sql.text(option.getValue()))
-            .collect(joining(", ", "map(", ")"));
+        Sql.map(
+            chosen
+                .without(List.of("local", "encoding", "multiLine"))
+                .withDefault("mode", "FAILFAST")
+                .map());
     String json = source.runner().query("SELECT _array FROM " + arrays).one(String.class);
     String type =
         source
@@ -262,7 +279,7 @@ final class JsonRelation {
     return "(SELECT * FROM "
         + Partitions.of(source).kept(files, stored).orElse(files)
         + " WHERE "
-        + check
+        + Sql.holds(check)
         + ")";
   }
 }

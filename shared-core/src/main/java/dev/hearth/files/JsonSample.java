@@ -9,11 +9,18 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.hearth.error.InputException;
+import dev.hearth.result.ColumnType;
+import dev.hearth.result.ValueText;
 import java.io.IOException;
 import java.io.Reader;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a pass over JSON text shows. It refuses text that Spark would misread, with the place. */
 final class JsonSample {
@@ -105,11 +112,15 @@ final class JsonSample {
     }
   }
 
-  private void see(JsonParser parser, JsonToken token, boolean inRecord, int line) throws IOException {
+  private void see(JsonParser parser, JsonToken token, boolean inRecord, int line)
+      throws IOException {
     if (token == JsonToken.FIELD_NAME && inRecord) {
       key = parser.currentName();
       keys.add(key);
-    } else if (token.isScalarValue() || (token == JsonToken.END_ARRAY && parser.getParsingContext().inObject() && previous == JsonToken.START_ARRAY)) {
+    } else if (token.isScalarValue()
+        || (token == JsonToken.END_ARRAY
+            && parser.getParsingContext().inObject()
+            && previous == JsonToken.START_ARRAY)) {
       filled.add(key);
     }
     if (inRecord && token.isNumeric()) {
@@ -125,7 +136,10 @@ final class JsonSample {
   private static boolean isBeyondDouble(String number) {
     return number.length() > ALWAYS_EXACT
         && number.chars().noneMatch(Character::isLetter)
-        && (number.length() > 300 || new BigDecimal(ValueText.of(ColumnType.DOUBLE, Double.parseDouble(number))).compareTo(new BigDecimal(number)) != 0);
+        && (number.length() > 300
+            || new BigDecimal(ValueText.of(ColumnType.DOUBLE, Double.parseDouble(number)))
+                    .compareTo(new BigDecimal(number))
+                != 0);
   }
 
   /**
@@ -178,7 +192,13 @@ final class JsonSample {
   }
 
   List<String> notes() {
-    return keys.stream().filter(name -> numbers.contains(name) && texts.containsKey(name)).map(name -> "The column %s is text: it has %s beside its numbers.".formatted(name, texts.get(name))).toList();
+    return keys.stream()
+        .filter(name -> numbers.contains(name) && texts.containsKey(name))
+        .map(
+            name ->
+                "The column %s is text: it has %s beside its numbers."
+                    .formatted(name, texts.get(name)))
+        .toList();
   }
 
   boolean hasSeveralValues() {

@@ -117,7 +117,9 @@ public final class Read {
     List<String> times = KnownOptions.toRead(format);
     return Sql.files(format.source(), name, Map.of())
         + (options.has("versionAsOf") ? " VERSION AS OF " + options.count("versionAsOf") : "")
-        + (options.has("timestampAsOf") ? " TIMESTAMP AS OF " + Sql.text(options.get("timestampAsOf", "")) : "")
+        + (options.has("timestampAsOf")
+            ? " TIMESTAMP AS OF " + Sql.text(options.get("timestampAsOf", ""))
+            : "")
         + Sql.with(options.without(times).map());
   }
 }

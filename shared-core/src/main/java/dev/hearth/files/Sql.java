@@ -6,7 +6,7 @@ import dev.hearth.error.Failure;
 import dev.hearth.error.InputException;
 import dev.hearth.format.Identifier;
 import dev.hearth.format.Literal;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -45,26 +45,44 @@ final class Sql {
     return name + with(options);
   }
 
+  static String map(Map<String, String> options) {
+    return options.entrySet().stream()
+        .map(option -> text(option.getKey()) + ", " + text(option.getValue()))
+        .collect(joining(", ", "map(", ")"));
+  }
+
   static String with(Map<String, String> options) {
-    return options.isEmpty() ? "" : options.entrySet().stream().map(option -> text(option.getKey()) + " = " + text(option.getValue())).collect(joining(", ", " WITH (", ")"));
+    return options.isEmpty()
+        ? ""
+        : options.entrySet().stream()
+            .map(option -> text(option.getKey()) + " = " + text(option.getValue()))
+            .collect(joining(", ", " WITH (", ")"));
   }
 
   /** An expression that fails the query. Each {@code %s} takes the value of an expression. */
   static String failure(String message, String... expressions) {
-    List<String> parts = new ArrayList<>();
+    // One call compiles to little code. Java does not optimize a method that grows too long.
     String[] pieces = (MISFIT + ": " + message).split("%s", expressions.length + 1);
-    for (int i = 0; i < pieces.length; i++) {
-      parts.add(text(pieces[i]));
-      if (i < expressions.length) {
-        parts.add(expressions[i]);
-      }
-    }
-    return "raise_error(concat_ws('', " + String.join(", ", parts) + "))";
+    String format =
+        Arrays.stream(pieces).map(piece -> piece.replace("%", "%%")).collect(joining("%s"));
+    return "raise_error(format_string("
+        + text(format)
+        + ", "
+        + String.join(", ", expressions)
+        + "))";
   }
 
   /** A condition that is true, unless it fails the query. */
   static String unless(String wrong, String failure) {
     return "CASE WHEN " + wrong + " THEN " + failure + " ELSE true END";
+  }
+
+  /**
+   * A condition from a subquery that gives true or fails. Spark's JSON reader breaks on a filter
+   * that is a bare constant, which the subquery alone would become.
+   */
+  static String holds(String subquery) {
+    return "length(CAST(" + subquery + " AS STRING)) > 0";
   }
 
   static String where(List<String> conditions) {

@@ -204,7 +204,8 @@ class ReadCsvTest extends FilesFixture {
             "a;b\nx;1,5\n",
             "a,b,c\nx,1.5,2\n",
             "a,b\nx,\"1,5\"\n",
-            "a,b\nx,1.255\n", "a,b\nx,1.5\ny")) {
+            "a,b\nx,1.255\n",
+            "a,b\nx,1.5\ny")) {
       save("live.csv", other);
       assertThatThrownBy(() -> sql("SELECT * FROM live"))
           .hasMessageContainingAll("FILE_DOES_NOT_FIT", "live.csv");

@@ -70,12 +70,19 @@ class ReadTest extends FilesFixture {
 
   @Test
   void jsonNumbersAreNeverRoundedSilently() throws IOException {
-    spark.read(save("n.jsonl", "{\"x\":0.30000000000000004,\"e\":{},\"m\":1}\n{\"m\":\"n/a\"}\n")).open().createView("numbers");
+    spark
+        .read(save("n.jsonl", "{\"x\":0.30000000000000004,\"e\":{},\"m\":1}\n{\"m\":\"n/a\"}\n"))
+        .open()
+        .createView("numbers");
 
     assertThat(notes()).contains("'n/a' in line 2");
-    assertThat(sql("SELECT * FROM numbers")).startsWith("x double|m string", "0.30000000000000004|1");
-    save("n.jsonl", "{\"x\":1.5,\"m\":\"1234567890123456789.12\"}\n{\"x\":1234567890123456789.12}\n");
-    assertThatThrownBy(() -> sql("SELECT * FROM numbers")).hasMessageContainingAll("line 2", "prefersDecimal");
+    assertThat(sql("SELECT * FROM numbers"))
+        .startsWith("x double|m string", "0.30000000000000004|1");
+    save(
+        "n.jsonl",
+        "{\"x\":1.5,\"m\":\"1234567890123456789.12\"}\n{\"x\":1234567890123456789.12}\n");
+    assertThatThrownBy(() -> sql("SELECT * FROM numbers"))
+        .hasMessageContainingAll("line 2", "prefersDecimal");
   }
 
   @Test

@@ -67,7 +67,8 @@ class WriteTest extends FilesFixture {
         List.of(
             AWKWARD,
             "SELECT * FROM VALUES ('a'), (NULL), (''), ('x;y'), (NULL) t(a)",
-            "SELECT 1L AS `1`, 2L AS `2`", "SELECT * FROM VALUES ('1', 'x;y'), ('', 'y;z') t(a, `b;c`)",
+            "SELECT 1L AS `1`, 2L AS `2`",
+            "SELECT * FROM VALUES ('1', 'x;y'), ('', 'y;z') t(a, `b;c`)",
             "SELECT * FROM VALUES ('a', 1L), ('b', 2L), ('Total', 3L) t(k, n)",
             "SELECT timestamp'2025-01-31 10:00:00.123456' t, timestamp_ntz'2025-01-31 10:00:00' n, 1e300 d");
     for (String query : queries) {
