@@ -18,11 +18,6 @@
       <artifactId>spark-connect_${scala}</artifactId>
       <version>${spark}</version>
     </dependency>
-    <dependency>
-      <groupId>org.apache.spark</groupId>
-      <artifactId>spark-avro_${scala}</artifactId>
-      <version>${spark}</version>
-    </dependency>
     <!-- Releasing a session loads one class of this jar. -->
     <dependency>
       <groupId>org.apache.spark</groupId>

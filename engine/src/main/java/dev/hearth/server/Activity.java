@@ -19,7 +19,7 @@ public final class Activity extends SparkListener {
   /** A cancelled stage may still start a task, so its tags are kept beyond its end. */
   private final Cache<Integer, String> stages = CacheBuilder.newBuilder().maximumSize(2000).build();
 
-  Activity() {}
+  public Activity() {}
 
   /**
    * How many running tasks have a job tag that contains this text, such as an operation's id or

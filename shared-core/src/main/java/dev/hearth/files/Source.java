@@ -50,16 +50,18 @@ final class Source {
   private final String shown;
   private final String path;
   private final @Nullable Path local;
+  private final boolean upload;
   private final Map<String, String> listing;
   private @Nullable List<Entry> files;
   private @Nullable Boolean takesOptions;
 
   private Source(
-      Runner runner, String shown, String path, @Nullable Path local, Map<String, String> listing) {
+      Runner runner, String shown, String path, @Nullable Path local, boolean upload, Map<String, String> listing) {
     this.own = runner.trusted();
     this.shown = shown;
     this.path = path;
     this.local = local;
+    this.upload = upload;
     this.listing = listing;
   }
 
@@ -77,10 +79,11 @@ final class Source {
     Optional<Path> here =
         Place.onThisMachine(runner, path, options.flag("local", false), PathUse.READ);
     if (here.isEmpty()) {
-      return new Source(runner, path, path, null, listing);
+      return new Source(runner, path, path, null, false, listing);
     }
     boolean exists = Files.exists(here.get());
-    if (!runner.session().isLocal() && !Files.isRegularFile(here.get())) {
+    boolean upload = options.flag("local", false) && !runner.session().sharesFiles();
+    if (upload && !Files.isRegularFile(here.get())) {
       throw new InputException(
           "There is no file "
               + here.get()
@@ -91,7 +94,7 @@ final class Source {
         exists
             ? PathText.escapeGlob(here.get().toString())
             : PathText.absoluteGlob(path, runner.folder());
-    return new Source(runner, path, glob, exists ? here.get() : null, listing);
+    return new Source(runner, path, glob, exists ? here.get() : null, upload, listing);
   }
 
   /** The files at a path, unless the server finds nothing there. */
@@ -134,7 +137,7 @@ final class Source {
 
   /** Whether the file is here and the server is not, so that its bytes travel in the SQL. */
   boolean isUpload() {
-    return local != null && !own.session().isLocal();
+    return upload;
   }
 
   /** Whether the server takes {@code WITH (…)} after a path. */

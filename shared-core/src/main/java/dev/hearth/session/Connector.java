@@ -89,7 +89,7 @@ final class Connector {
               public boolean ranOutOfMemory() {
                 return engine.ranOutOfMemory();
               }
-            });
+            }, Map.of());
     server = started;
     return started;
   }
@@ -97,7 +97,7 @@ final class Connector {
   private Server remote(String url) {
     Server known = server;
     if (known == null) {
-      known = new Server(ConnectUrl.parse(url), null);
+      known = new Server(ConnectUrl.parse(url), null, settings().environment());
       server = known;
     }
     if (!known.connect(CONNECT)) {

@@ -54,7 +54,13 @@ final class DataFrames {
     url.headers().forEach(client::option);
     // Plan ids of its own, which no other client of the session will also use.
     AtomicLong planIds = new AtomicLong(ThreadLocalRandom.current().nextLong(1L << 32, 1L << 62));
-    SparkSession session = new SparkSession(client.build(), planIds);
+    // Spark's own channel would not trust a private CA.
+    SparkConnectClient connected =
+        Server.usesTls(url)
+            ? new SparkConnectClient(
+                client.configuration(), link.server().newChannel().intercept(new Tagger(clientTag)).build())
+            : client.build();
+    SparkSession session = new SparkSession(connected, planIds);
     session.releaseSessionOnClose_$eq(false);
     return session;
   }

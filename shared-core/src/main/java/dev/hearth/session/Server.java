@@ -3,6 +3,16 @@ package dev.hearth.session;
 import dev.hearth.engine.Hosts;
 import dev.hearth.error.ConnectionException;
 import dev.hearth.error.Failure;
+import dev.hearth.error.InputException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.util.Map;
+import org.sparkproject.io.grpc.ChannelCredentials;
+import org.sparkproject.io.grpc.Status;
 import dev.hearth.format.ConnectUrl;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -34,30 +44,55 @@ final class Server {
   private static final int MAX_MESSAGE_BYTES = 512 << 20;
   private static final int MAX_ERROR_BYTES = 1 << 20;
 
+  /** The variable by which gRPC's other clients, PySpark among them, trust a private CA. */
+  private static final String AUTHORITIES = "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH";
+
   private final ConnectUrl url;
   private final @Nullable Local local;
+  private final ChannelCredentials credentials;
   private final ManagedChannel channel;
 
-  Server(ConnectUrl url, @Nullable Local local) {
+  Server(ConnectUrl url, @Nullable Local local, Map<String, String> environment) {
     this.url = url;
     this.local = local;
+    this.credentials = usesTls(url) ? tls(environment.getOrDefault(AUTHORITIES, "")) : InsecureChannelCredentials.create();
+    channel = newChannel().directExecutor().build();
+    channel.getState(/* requestConnection= */ true);
+  }
+
+  /** Another channel to this server, with its headers and the certificates that it trusts. */
+  NettyChannelBuilder newChannel() {
     Metadata headers = new Metadata();
-    url.headers().forEach((name, value) -> headers.put(key(name), value));
-    url.token().ifPresent(token -> headers.put(key("authorization"), "Bearer " + token));
+    url.headers().forEach((name, value) -> put(headers, name, value));
+    url.token().ifPresent(token -> put(headers, "authorization", "Bearer " + token));
     NettyChannelBuilder builder =
         NettyChannelBuilder.forAddress(
                 url.host().replaceAll("[\\[\\]]", ""),
                 url.port(),
-                usesTls(url) ? TlsChannelCredentials.create() : InsecureChannelCredentials.create())
+                credentials)
             .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
             .maxInboundMessageSize(url.maxMessageSize().orElse(MAX_MESSAGE_BYTES))
-            .maxInboundMetadataSize(MAX_ERROR_BYTES)
-            .directExecutor();
+            .maxInboundMetadataSize(MAX_ERROR_BYTES);
     if (Hosts.isLoopback(url.host())) {
       builder.proxyDetector(address -> null);
     }
-    channel = builder.build();
-    channel.getState(/* requestConnection= */ true);
+    return builder;
+  }
+
+  private static ChannelCredentials tls(String authorities) {
+    if (authorities.isBlank()) {
+      return TlsChannelCredentials.create();
+    }
+    try {
+      byte[] pem = Files.readAllBytes(Path.of(authorities));
+      if (CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(pem)).isEmpty()) {
+        throw new CertificateException("it is empty");
+      }
+      return TlsChannelCredentials.newBuilder().trustManager(new ByteArrayInputStream(pem)).build();
+    } catch (IOException | CertificateException e) {
+      throw new InputException(
+          "%s must name a file of PEM certificates, and %s is none (%s).".formatted(AUTHORITIES, authorities, e), e);
+    }
   }
 
   /** A token never leaves the machine in clear text. */
@@ -65,8 +100,14 @@ final class Server {
     return url.useSsl().orElse(false) || (url.token().isPresent() && !Hosts.isLoopback(url.host()));
   }
 
-  private static Metadata.Key<String> key(String name) {
-    return Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER);
+  /** gRPC would drop or garble a header that is not plain ASCII, and log its value. */
+  private static void put(Metadata headers, String name, String value) {
+    if (!name.matches("(?i)[a-z0-9_.-]+(?<!-bin)") || !value.matches("[ -~]+")) {
+      throw new InputException(
+          "The URL's token and unknown parameters are sent as headers. A name may hold only letters,"
+              + " digits, _ . and -, and a value only printable ASCII. Look for a stray line break.");
+    }
+    headers.put(Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER), value);
   }
 
   ConnectUrl url() {
@@ -123,9 +164,7 @@ final class Server {
     if (local == null) {
       return new ConnectionException(
           Failure.of("CONNECTION_FAILED", "Cannot reach " + this + ": " + cause)
-              .withAdvice(
-                  "Check the host, port, token and use_ssl in the URL, and that a Spark Connect"
-                      + " server runs there."));
+              .withAdvice(advice(error, cause)));
     }
     if (isGone() && local.ranOutOfMemory()) {
       return new ConnectionException(
@@ -140,6 +179,17 @@ final class Server {
                 .withAdvice("The next call starts it again. `hearth engine status` names its log.")
             : Failure.of("CONNECTION_FAILED", "The engine does not answer: " + cause)
                 .withAdvice("Try again, or run `hearth engine restart`."));
+  }
+
+  private static String advice(StatusRuntimeException error, String cause) {
+    Status.Code code = error.getStatus().getCode();
+    if (code == Status.Code.UNAUTHENTICATED || code == Status.Code.PERMISSION_DENIED) {
+      return "The server refused the caller. Check the token in the URL: it may have expired.";
+    }
+    if (cause.contains("certification path")) {
+      return "If a private CA signed the server's certificate, name its PEM file in " + AUTHORITIES + ".";
+    }
+    return "Check the host, port, token and use_ssl in the URL, and that a Spark Connect server runs there.";
   }
 
   void close() {

@@ -2,6 +2,8 @@ package dev.hearth.session;
 
 import dev.hearth.config.Options;
 import dev.hearth.config.Settings;
+import dev.hearth.engine.SparkSetup;
+import dev.hearth.engine.Workers;
 import dev.hearth.error.ConnectionException;
 import dev.hearth.format.QualifiedIdentifier;
 import dev.hearth.format.TableName;
@@ -78,6 +80,11 @@ public final class Session implements AutoCloseable {
   /** Whether the server is the engine on this machine, so that it sees the same files. */
   public boolean isLocal() {
     return settings().connection().remote() == null;
+  }
+
+  /** Whether the tasks see this machine's files too, which a cluster's seldom do. */
+  public boolean sharesFiles() {
+    return isLocal() && SparkSetup.of(settings()).workers() != Workers.OTHER_HOSTS;
   }
 
   /** Connects, and starts the engine if need be. */
