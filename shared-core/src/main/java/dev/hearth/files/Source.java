@@ -56,7 +56,12 @@ final class Source {
   private @Nullable Boolean takesOptions;
 
   private Source(
-      Runner runner, String shown, String path, @Nullable Path local, boolean upload, Map<String, String> listing) {
+      Runner runner,
+      String shown,
+      String path,
+      @Nullable Path local,
+      boolean upload,
+      Map<String, String> listing) {
     this.own = runner.trusted();
     this.shown = shown;
     this.path = path;

@@ -89,7 +89,8 @@ final class Connector {
               public boolean ranOutOfMemory() {
                 return engine.ranOutOfMemory();
               }
-            }, Map.of());
+            },
+            Map.of());
     server = started;
     return started;
   }

@@ -58,7 +58,8 @@ final class DataFrames {
     SparkConnectClient connected =
         Server.usesTls(url)
             ? new SparkConnectClient(
-                client.configuration(), link.server().newChannel().intercept(new Tagger(clientTag)).build())
+                client.configuration(),
+                link.server().newChannel().intercept(new Tagger(clientTag)).build())
             : client.build();
     SparkSession session = new SparkSession(connected, planIds);
     session.releaseSessionOnClose_$eq(false);

@@ -4,25 +4,25 @@ import dev.hearth.engine.Hosts;
 import dev.hearth.error.ConnectionException;
 import dev.hearth.error.Failure;
 import dev.hearth.error.InputException;
+import dev.hearth.format.ConnectUrl;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
-import java.util.Map;
-import org.sparkproject.io.grpc.ChannelCredentials;
-import org.sparkproject.io.grpc.Status;
-import dev.hearth.format.ConnectUrl;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.connect.proto.SparkConnectServiceGrpc;
 import org.jspecify.annotations.Nullable;
+import org.sparkproject.io.grpc.ChannelCredentials;
 import org.sparkproject.io.grpc.ConnectivityState;
 import org.sparkproject.io.grpc.InsecureChannelCredentials;
 import org.sparkproject.io.grpc.ManagedChannel;
 import org.sparkproject.io.grpc.Metadata;
+import org.sparkproject.io.grpc.Status;
 import org.sparkproject.io.grpc.StatusRuntimeException;
 import org.sparkproject.io.grpc.TlsChannelCredentials;
 import org.sparkproject.io.grpc.netty.NettyChannelBuilder;
@@ -55,7 +55,10 @@ final class Server {
   Server(ConnectUrl url, @Nullable Local local, Map<String, String> environment) {
     this.url = url;
     this.local = local;
-    this.credentials = usesTls(url) ? tls(environment.getOrDefault(AUTHORITIES, "")) : InsecureChannelCredentials.create();
+    this.credentials =
+        usesTls(url)
+            ? tls(environment.getOrDefault(AUTHORITIES, ""))
+            : InsecureChannelCredentials.create();
     channel = newChannel().directExecutor().build();
     channel.getState(/* requestConnection= */ true);
   }
@@ -67,9 +70,7 @@ final class Server {
     url.token().ifPresent(token -> put(headers, "authorization", "Bearer " + token));
     NettyChannelBuilder builder =
         NettyChannelBuilder.forAddress(
-                url.host().replaceAll("[\\[\\]]", ""),
-                url.port(),
-                credentials)
+                url.host().replaceAll("[\\[\\]]", ""), url.port(), credentials)
             .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
             .maxInboundMessageSize(url.maxMessageSize().orElse(MAX_MESSAGE_BYTES))
             .maxInboundMetadataSize(MAX_ERROR_BYTES);
@@ -85,13 +86,17 @@ final class Server {
     }
     try {
       byte[] pem = Files.readAllBytes(Path.of(authorities));
-      if (CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(pem)).isEmpty()) {
+      if (CertificateFactory.getInstance("X.509")
+          .generateCertificates(new ByteArrayInputStream(pem))
+          .isEmpty()) {
         throw new CertificateException("it is empty");
       }
       return TlsChannelCredentials.newBuilder().trustManager(new ByteArrayInputStream(pem)).build();
     } catch (IOException | CertificateException e) {
       throw new InputException(
-          "%s must name a file of PEM certificates, and %s is none (%s).".formatted(AUTHORITIES, authorities, e), e);
+          "%s must name a file of PEM certificates, and %s is none (%s)."
+              .formatted(AUTHORITIES, authorities, e),
+          e);
     }
   }
 
@@ -187,7 +192,9 @@ final class Server {
       return "The server refused the caller. Check the token in the URL: it may have expired.";
     }
     if (cause.contains("certification path")) {
-      return "If a private CA signed the server's certificate, name its PEM file in " + AUTHORITIES + ".";
+      return "If a private CA signed the server's certificate, name its PEM file in "
+          + AUTHORITIES
+          + ".";
     }
     return "Check the host, port, token and use_ssl in the URL, and that a Spark Connect server runs there.";
   }

@@ -136,6 +136,16 @@ class SettingsTest {
   }
 
   @Test
+  void everySpellingOfOneServerSharesItsState() {
+    assertThat(Settings.resolve(options.withRemote("sc://h/;a=1;b=2")).stateFolder())
+        .isEqualTo(
+            Settings.resolve(options.withRemote("sc://H:15002/;b=2;a=1;use_ssl=false"))
+                .stateFolder())
+        .isNotEqualTo(
+            Settings.resolve(options.withRemote("sc://h/;a=1;b=2;user_id=x")).stateFolder());
+  }
+
+  @Test
   void noToStringShowsASecret() throws IOException {
     trusted("connections: {default: {config: {any: hunter2}, state_connection: hunter2}}");
     Options secret = options.withRemote("sc://h/;token=hunter2").withEnvironment("A", "hunter2");
