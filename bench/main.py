@@ -5,7 +5,9 @@ import os
 import platform
 
 import bulk
+import overhead
 import queries
+import rules
 import starting
 from stage import Stage
 from timing import Report
@@ -20,6 +22,10 @@ GROUPS = {
         queries.java,
         bulk.export,
         bulk.csv,
+        rules.rules,
+        overhead.pure,
+        overhead.idle,
+        overhead.catalog,
         queries.tpch,
     )
 }

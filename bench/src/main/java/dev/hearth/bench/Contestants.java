@@ -5,6 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.hearth.Hearth;
 import dev.hearth.config.Options;
 import dev.hearth.result.ArrowBatches;
+import dev.hearth.rules.Outcome;
+import dev.hearth.rules.RulePack;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -45,6 +52,7 @@ public final class Contestants {
       case "stock" -> stock.sql(argument).collectAsList().size();
       case "list" -> hearth.query(argument).list().size();
       case "batches" -> batches(argument);
+      case "rules" -> rules(argument);
       default -> throw new IllegalArgumentException("no contestant is named " + name);
     };
   }
@@ -64,6 +72,27 @@ public final class Contestants {
       rows += responses.next().getArrowBatch().getRowCount();
     }
     return rows;
+  }
+
+  /** Evaluates a million facts like those that bench/rules.py gives Spark. */
+  private static long rules(String pack) {
+    List<String> countries = List.of("DE", "FR", "US", "ES", "IT", "PL", "JP");
+    SplittableRandom random = new SplittableRandom(1);
+    Iterator<Map<String, Object>> facts =
+        Stream.generate(
+                () ->
+                    Map.<String, Object>of(
+                        "amount", random.nextInt(6000),
+                        "items", random.nextInt(12),
+                        "country", countries.get(random.nextInt(7))))
+            .limit(1_000_000)
+            .iterator();
+    long evaluated = 0;
+    long decided = 0;
+    for (Iterator<Outcome> outcomes = RulePack.parse(pack).apply(facts); outcomes.hasNext(); evaluated++) {
+      decided += outcomes.next().action().size();
+    }
+    return decided > 0 ? evaluated : 0;
   }
 
   private long batches(String sql) {

@@ -1,0 +1,79 @@
+"""What Hearth costs by itself: the pure tools, a large catalog, and doing nothing."""
+
+import json
+import os
+import re
+import time
+from pathlib import Path
+
+from stage import Stage
+from timing import Report, race, timed
+
+RULE = 'rule big when $t : Txn( $t.amount > 5000 ) then result.decision = "review"; end'
+PURE: dict[str, dict[str, object]] = {
+    "parse": {"kind": "connect_url", "text": "sc://cluster:15002/;user_id=etl"},
+    "build": {"kind": "table_name", "fields": {"database": "d", "table": "my table"}},
+    "rules": {"action": "simulate", "drl": RULE, "facts": [{"amount": 7000}, {"amount": 1}]},
+}
+
+
+def pure(stage: Stage, report: Report) -> None:
+    """`parse`, `build` and `rules simulate` through MCP, against a ping."""
+    stage.url()
+    with stage.mcp() as agent:
+        stage.settle()
+        calls = [timed(agent.call, tool, arguments) for tool, arguments in PURE.items()]
+        ping, *medians = race([timed(agent.request, "ping"), *calls], 1000, 3000)
+    for tool, median in zip(PURE, medians, strict=True):
+        report.ratio(f"`{tool}` through MCP", median, "`ping`", ping, 3)
+
+
+def catalog(stage: Stage, report: Report) -> None:
+    """`catalog` and completion with 500 and 5,000 tables, against SHOW TABLES."""
+    figures = []
+    with stage.mcp("--allow", "write") as agent, stage.notebook("hearth") as notebook:
+        for size in (500, 5000):
+            database = f"many_{size}"
+            agent.call("execute", {"sql": f"CREATE DATABASE IF NOT EXISTS {database}"})
+            agent.call("execute", {"sql": f"USE {database}"})
+            stored = [row for row in agent.all_rows("SHOW TABLES") if not row[2]]
+            for number in range(len(stored), size):
+                table = f"CREATE TABLE IF NOT EXISTS t{number} (id int, name string) USING parquet"
+                agent.call("execute", {"sql": table})
+            assert "t499" in json.dumps(notebook.complete("SELECT * FROM t49"))
+            sides = [
+                timed(agent.query, "SHOW TABLES"),
+                timed(agent.call, "catalog", {"kind": "tables"}),
+                timed(notebook.complete, "SELECT * FROM t49"),
+            ]
+            figures.append(race(sides, 15, 15))
+        agent.call("execute", {"sql": "USE default"})
+    small, large = figures
+    for index, name in ((1, "`catalog`"), (2, "completion")):
+        allowed = small[index] * 10
+        report.ratio(f"{name}, 5,000 tables", large[index], "10 times that of 500", allowed, 1)
+        report.ratio(f"{name}, 5,000 tables", large[index], "`SHOW TABLES`", large[0])
+
+
+def idle(stage: Stage, report: Report) -> None:
+    """Memory and processor time of an MCP server and a kernel that have done some work."""
+    sql = f"SELECT * FROM {stage.tpch(0.01)['orders']}"
+    with stage.mcp() as agent, stage.notebook("hearth") as notebook:
+        for _ in range(100):
+            agent.query(sql)
+            notebook.cell(sql)
+        stage.settle()
+        pids = {"MCP server": agent.process.pid, "kernel": notebook.manager.provisioner.pid}
+        before = {name: cpu_seconds(pid) for name, pid in pids.items()}
+        time.sleep(20)
+        for name, pid in pids.items():
+            status = Path(f"/proc/{pid}/status").read_text()
+            megabytes = int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) / 1024
+            share = (cpu_seconds(pid) - before[name]) / 20
+            figure = f"{megabytes:.0f} MB, {share:.1%} of a core"
+            report.figure(f"an idle {name}", figure, "200 MB", megabytes < 200 and share < 0.005)
+
+
+def cpu_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
