@@ -48,12 +48,17 @@ final class Connector {
 
   synchronized Server connect(Consumer<String> onStarting) {
     String remote = settings().connection().remote();
-    Server found = closed ? null : remote == null ? engine(onStarting) : remote(remote);
-    if (found == null || closed) {
-      close();
+    if (closed) {
       throw new InputException("This client is closed.");
     }
-    return found;
+    try {
+      return remote == null ? engine(onStarting) : remote(remote);
+    } finally {
+      // Closing does not wait for a connection in the making, so that is released here.
+      if (closed) {
+        release();
+      }
+    }
   }
 
   private Server engine(Consumer<String> onStarting) {
