@@ -73,7 +73,7 @@ class Agent:
             env=os.environ | variables,
         )
         self.numbers = itertools.count(1)
-        self.waiting: dict[int | None, Future[Any]] = {}
+        self.waiting: dict[int, Future[Any]] = {}
         self.writing = threading.Lock()
         threading.Thread(target=self._listen, daemon=True).start()
         client = {"name": "drill", "version": "1"}
@@ -86,7 +86,7 @@ class Agent:
         for line in self.process.stdout:
             message = json.loads(line)
             # A request that was too large to read is refused without its id.
-            number = message.get("id") or ("error" in message and max(self.waiting, key=str))
+            number = message.get("id") or (max(self.waiting) if "error" in message else 0)
             if future := self.waiting.pop(number, None):
                 future.set_result(message)
 
@@ -120,7 +120,7 @@ class Agent:
     def tasks(self) -> int:
         """How many tasks the engine runs for its clients. Asking needs admin access."""
         probe = "SELECT java_method('dev.hearth.server.Activity', 'runningTasks', 'hearth-client')"
-        return int(self.value(probe))
+        return int(self.call("execute", sql=probe)["rows"][0][0])
 
     def __enter__(self) -> Self:
         return self

@@ -71,7 +71,7 @@ def jvms_of(folder: str) -> list[int]:
 def frozen_engine() -> None:
     with Agent("--allow", "admin") as agent:
         nap = "SELECT java_method('java.lang.Thread', 'sleep', id + 3000), 7 FROM range(1)"
-        running = agent.start("query", sql=nap)[1]
+        running = agent.start("execute", sql=nap)[1]
         wait_until(agent.tasks)
         pid = int(engine()["pid"])
         try:

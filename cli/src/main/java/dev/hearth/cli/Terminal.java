@@ -25,7 +25,7 @@ final class Terminal {
     void run(Hearth hearth, OutputStream out) throws IOException;
   }
 
-  private static final int MAX_INPUT_BYTES = 64 << 20;
+  private static final int MAX_INPUT_BYTES = 16 << 20;
 
   /** What a shell reports for a program that wrote to a closed pipe. */
   private static final int BROKEN_PIPE = 141;
@@ -76,7 +76,8 @@ final class Terminal {
     try (InputStream in = file.toString().equals("-") ? System.in : Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MAX_INPUT_BYTES + 1);
       if (bytes.length > MAX_INPUT_BYTES) {
-        throw new InputException(file + " is larger than the limit of 64 MB.");
+        throw new InputException(
+            "The input is larger than the limit of 16 MB. Put the data in a file and read that.");
       }
       String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
       return text.startsWith("\uFEFF") ? text.substring(1) : text;

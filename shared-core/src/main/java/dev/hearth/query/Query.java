@@ -118,8 +118,8 @@ public final class Query {
 
   /** The rows as they arrive, in constant memory. Close them. */
   public Rows rows() {
-    return ArrowRows.read(
-        dispatch().start(limit, tags), limit.isPresent() ? limit.getAsInt() : Long.MAX_VALUE);
+    long most = limit.isPresent() ? limit.getAsInt() : Long.MAX_VALUE;
+    return SettingRows.masked(statement, ArrowRows.read(dispatch().start(limit, tags), most));
   }
 
   /** All rows, with their columns. */

@@ -41,7 +41,10 @@ final class Server {
     boolean ranOutOfMemory();
   }
 
-  private static final int MAX_MESSAGE_BYTES = 512 << 20;
+  /** A batch is copied several times as it is decoded, so a larger one would end the process. */
+  private static final int MAX_MESSAGE_BYTES =
+      (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 6);
+
   private static final int MAX_ERROR_BYTES = 1 << 20;
 
   /** The variable by which gRPC's other clients, PySpark among them, trust a private CA. */

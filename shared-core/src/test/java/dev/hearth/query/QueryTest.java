@@ -178,6 +178,12 @@ class QueryTest {
   }
 
   @Test
+  void setDoesNotEchoASecret() {
+    assertThat(spark.query("SET my.password = hunter2").one(Row.class).values())
+        .containsExactly("my.password", "***");
+  }
+
+  @Test
   void pingAndVersionAnswer() {
     assertThat(spark.ping()).isPositive();
     assertThat(spark.version()).matches("\\d+\\.\\d+\\.\\d+.*");
