@@ -93,6 +93,7 @@ def frozen_engine() -> None:
 def killed_clients() -> None:
     with Agent("--allow", "admin") as other:
         other.call("execute", sql="CREATE OR REPLACE TEMP VIEW mine AS SELECT 1")
+        other.value("SELECT sum(hash(id)) FROM range(1000)")
 
         def kill(what: str, pid: int) -> None:
             wait_until(other.tasks)

@@ -85,6 +85,7 @@ def passwords() -> None:
         done = hearth(*command, SPARK_REMOTE=remote)
         said.append(({"command": command[0]}, done.stdout + done.stderr))
     leaks = [source for source, text in said if secret in text]
-    files = [file for file in Path(os.environ["HEARTH_HOME"]).rglob("*") if file.is_file()]
     assert not leaks, leaks
+    hearth("engine", "stop")
+    files = [file for file in Path(os.environ["HEARTH_HOME"]).rglob("*") if file.is_file()]
     assert not [file for file in files if secret.encode() in file.read_bytes()]

@@ -7,14 +7,14 @@ import dev.hearth.config.Options;
 import dev.hearth.result.ArrowBatches;
 import dev.hearth.rules.Outcome;
 import dev.hearth.rules.RulePack;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
 import org.apache.spark.connect.proto.ExecutePlanResponse;
 import org.apache.spark.connect.proto.Plan;
 import org.apache.spark.sql.connect.SparkSession;
@@ -89,7 +89,9 @@ public final class Contestants {
             .iterator();
     long evaluated = 0;
     long decided = 0;
-    for (Iterator<Outcome> outcomes = RulePack.parse(pack).apply(facts); outcomes.hasNext(); evaluated++) {
+    for (Iterator<Outcome> outcomes = RulePack.parse(pack).apply(facts);
+        outcomes.hasNext();
+        evaluated++) {
       decided += outcomes.next().action().size();
     }
     return decided > 0 ? evaluated : 0;

@@ -30,6 +30,7 @@ public final class Main {
     // Libraries have nothing to tell a user, and a logging system is slow to start.
     System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
     System.setProperty("slf4j.internal.verbosity", "ERROR");
+    System.setProperty("java.util.logging.config.file", "/dev/null");
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
     // Results are written to the descriptor itself, so nothing else can get among them.
     System.setOut(System.err);

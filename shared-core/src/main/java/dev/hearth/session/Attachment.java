@@ -179,7 +179,8 @@ final class Attachment {
 
   /** An interrupt that overtakes its operation is forgotten, so it is sent until it is taken. */
   private void stopJob() {
-    long deadline = System.nanoTime() + Link.BRIEF.toNanos();
+    long deadline = System.nanoTime() + Link.PATIENT.toNanos();
+    long pauseMillis = 5;
     try {
       while (link.interrupt(
                   which ->
@@ -189,7 +190,8 @@ final class Attachment {
               .isEmpty()
           && !stream.hasReceived()
           && deadline - System.nanoTime() > 0) {
-        Thread.sleep(20);
+        Thread.sleep(pauseMillis);
+        pauseMillis = Math.min(2 * pauseMillis, 500);
       }
     } catch (StatusRuntimeException ignored) {
       // A server that cannot be reached drops the operation by its own time-out.
@@ -208,7 +210,9 @@ final class Attachment {
               if (!complete && !stream.hasReceived()) {
                 stopJob();
               }
-              link.releaseOperation(execute.getOperationId());
+              if (complete || !link.server().isGone()) {
+                link.releaseOperation(execute.getOperationId());
+              }
               stream.abandon();
             } finally {
               released.complete(true);

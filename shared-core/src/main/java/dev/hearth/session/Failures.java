@@ -98,7 +98,9 @@ final class Failures {
       case UNIMPLEMENTED ->
           Failure.of("UNSUPPORTED_BY_SERVER", link.server() + " cannot do this: " + message);
       case RESOURCE_EXHAUSTED ->
-          Failure.of("TOO_LARGE", message).withAdvice("Send less, or select a part of the largest cells, as with left(text, 1000). A client takes a batch of up to a sixth of its heap.");
+          Failure.of("TOO_LARGE", message)
+              .withAdvice(
+                  "Send less, or select a part of the largest cells, as with left(text, 1000). A client takes a batch of up to a sixth of its heap.");
       default ->
           Failure.of(
               "SERVER_ERROR",

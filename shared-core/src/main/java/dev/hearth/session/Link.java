@@ -91,10 +91,13 @@ record Link(Server server, String userId, String sessionId, String serverSideId)
     InterruptRequest.Builder request =
         InterruptRequest.newBuilder().setSessionId(sessionId).setUserContext(user());
     which.accept(request);
-    return server.stub(BRIEF).interrupt(request.build()).getInterruptedIdsList();
+    return server.stub(PATIENT).interrupt(request.build()).getInterruptedIdsList();
   }
 
-  /** Lets the server forget an operation, and stop it if it still runs. */
+  /**
+   * Lets the server forget an operation, and stop it if it still runs. This waits out a busy server
+   * or a break, since a job that is not stopped would run on for minutes.
+   */
   void releaseOperation(String operationId) {
     ReleaseExecuteRequest.Builder request =
         ReleaseExecuteRequest.newBuilder()
@@ -102,7 +105,7 @@ record Link(Server server, String userId, String sessionId, String serverSideId)
             .setUserContext(user())
             .setOperationId(operationId)
             .setReleaseAll(ReleaseExecuteRequest.ReleaseAll.getDefaultInstance());
-    bestEffort(() -> server.stub(BRIEF).releaseExecute(request.build()));
+    bestEffort(() -> server.stub(PATIENT).withWaitForReady().releaseExecute(request.build()));
   }
 
   /** Ends the session for everyone. */
