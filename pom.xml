@@ -37,6 +37,7 @@
 
     <spark.version>4.2.0</spark.version>
     <delta.version>4.4.1</delta.version>
+    <chicory.version>1.7.5</chicory.version>
     <arrow.version>19.0.0</arrow.version>
     <!-- Spark's own version: its Scala module refuses any other. -->
     <jackson.version>2.21.2</jackson.version>

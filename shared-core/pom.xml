@@ -59,6 +59,18 @@
       <artifactId>univocity-parsers</artifactId>
       <version>2.9.1</version>
     </dependency>
+    <!-- WebAssembly functions. These jars are sent to a session that registers one. -->
+    <dependency>
+      <groupId>com.dylibso.chicory</groupId>
+      <artifactId>compiler</artifactId>
+      <version>${chicory.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.dylibso.chicory</groupId>
+      <artifactId>wabt</artifactId>
+      <version>${chicory.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -2,6 +2,7 @@ package dev.hearth;
 
 import dev.hearth.advice.Advisor;
 import dev.hearth.files.FileStep;
+import dev.hearth.functions.WorkspaceCode;
 import dev.hearth.history.Recorder;
 import dev.hearth.query.Step;
 import dev.hearth.session.SessionSetup;
@@ -16,11 +17,12 @@ final class Features {
     List<Step> steps = new ArrayList<>();
     steps.add(new Recorder(clientName));
     steps.add(new Advisor());
+    steps.add(new WorkspaceCode());
     steps.add(new FileStep());
     return steps;
   }
 
   static List<SessionSetup> setups() {
-    return List.of();
+    return List.of(new WorkspaceCode());
   }
 }

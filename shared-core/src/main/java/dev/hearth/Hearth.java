@@ -8,7 +8,9 @@ import dev.hearth.config.Settings;
 import dev.hearth.files.Read;
 import dev.hearth.files.Write;
 import dev.hearth.format.TableName;
+import dev.hearth.functions.Functions;
 import dev.hearth.history.History;
+import dev.hearth.jobs.Jobs;
 import dev.hearth.plan.ExplainMode;
 import dev.hearth.plan.Explainer;
 import dev.hearth.plan.Explanation;
@@ -162,6 +164,16 @@ public final class Hearth implements AutoCloseable {
   /** Business rules: packs read from files, and applied to tables. */
   public Rules rules() {
     return new Rules(runner);
+  }
+
+  /** Registers Java and WebAssembly functions in the session. */
+  public Functions functions() {
+    return new Functions(runner);
+  }
+
+  /** Runs jars and Python files through spark-submit. */
+  public Jobs jobs() {
+    return new Jobs(runner);
   }
 
   /** The time of one round trip to the server. */

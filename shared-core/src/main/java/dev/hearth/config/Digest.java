@@ -19,7 +19,11 @@ public final class Digest {
   private Digest() {}
 
   public static String of(String text) {
-    return HexFormat.of().formatHex(sha256().digest(text.getBytes(UTF_8)));
+    return ofBytes(text.getBytes(UTF_8));
+  }
+
+  public static String ofBytes(byte[] bytes) {
+    return HexFormat.of().formatHex(sha256().digest(bytes));
   }
 
   public static String ofFile(Path file) throws IOException {

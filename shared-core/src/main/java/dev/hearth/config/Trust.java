@@ -92,7 +92,8 @@ public final class Trust {
     }
   }
 
-  private static List<Path> dependencies(Settings settings) throws IOException {
+  /** Every file in {@code dependencies/}, in order of their paths. */
+  public static List<Path> dependencies(Settings settings) throws IOException {
     Path folder = settings.workspace().dependencies();
     if (!Files.isDirectory(folder)) {
       return List.of();
@@ -103,7 +104,7 @@ public final class Trust {
   }
 
   /** Spares hashing large jars at each start. No archive or checkout can set a change time. */
-  private static String stamp(Path file) throws IOException {
+  public static String stamp(Path file) throws IOException {
     return new TreeMap<>(Files.readAttributes(file, "unix:size,ctime,ino")).toString();
   }
 

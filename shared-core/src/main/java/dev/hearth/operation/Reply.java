@@ -1,5 +1,7 @@
 package dev.hearth.operation;
 
+import dev.hearth.error.Failure;
+import dev.hearth.error.StatementException;
 import dev.hearth.result.Rows;
 import dev.hearth.result.Table;
 import java.util.List;
@@ -20,7 +22,18 @@ public sealed interface Reply extends AutoCloseable {
   }
 
   /** A record or a map, written as one JSON object. */
-  record Fields(Object value) implements Reply {}
+  record Fields(Object value, @Nullable Failure failure) implements Reply {
+    public Fields(Object value) {
+      this(value, null);
+    }
+
+    @Override
+    public void throwIfFailed() {
+      if (failure != null) {
+        throw new StatementException(failure);
+      }
+    }
+  }
 
   /** Text whose lines matter, such as a plan. */
   record Text(String text) implements Reply {}
@@ -40,6 +53,9 @@ public sealed interface Reply extends AutoCloseable {
   static Reply of(Table table) {
     return of(table.open());
   }
+
+  /** After a reply has been shown, fails if it reports a failure, such as a job's. */
+  default void throwIfFailed() {}
 
   /** Stops a job whose rows were not all read. */
   @Override

@@ -224,7 +224,7 @@ public final class Session implements AutoCloseable {
   }
 
   /** One short request, on another thread so that the call can be cancelled meanwhile. */
-  private <T> T ask(Call call, String sql, Function<Link, T> request) {
+  <T> T ask(Call call, String sql, Function<Link, T> request) {
     return inSession(
         call,
         link ->
