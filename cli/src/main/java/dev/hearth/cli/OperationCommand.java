@@ -103,6 +103,7 @@ final class OperationCommand implements Callable<Integer> {
         (hearth, out) -> {
           try (Reply reply = operation.run(hearth, arguments)) {
             print(reply, format, out);
+            reply.throwIfFailed();
           }
         });
   }

@@ -18,7 +18,9 @@ public final class Operations {
           WriteOperation.OPERATION.recorded(),
           FormatOperations.PARSE,
           FormatOperations.BUILD,
-          RulesOperation.OPERATION.recorded());
+          RulesOperation.OPERATION.recorded(),
+          FunctionOperation.OPERATION.recorded(),
+          SubmitOperation.OPERATION.recorded());
 
   private Operations() {}
 

@@ -65,6 +65,7 @@ final class OperationMagic {
   private static void draw(Cell cell, Operation<?> operation, Map<String, Object> arguments) {
     try (Reply reply = operation.run(cell.hearth(), arguments)) {
       cell.show(Replies.draw(reply).display());
+      reply.throwIfFailed();
     }
   }
 }
