@@ -5,6 +5,7 @@ import os
 import platform
 
 import bulk
+import functions
 import overhead
 import queries
 import rules
@@ -26,6 +27,7 @@ GROUPS = {
         overhead.pure,
         overhead.idle,
         overhead.catalog,
+        functions.wasm,
         queries.tpch,
     )
 }

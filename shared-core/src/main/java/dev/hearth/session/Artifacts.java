@@ -108,24 +108,13 @@ public final class Artifacts {
     try (Call.Registration unused = call.onCancel(() -> stream.cancel("cancelled", null));
         InputStream in = content.open()) {
       long chunks = Math.max(1, (size + CHUNK_BYTES - 1) / CHUNK_BYTES);
-      AddArtifactsRequest.Builder first = request(link);
-      first
-          .getBeginChunkBuilder()
-          .setName(name)
-          .setTotalBytes(size)
-          .setNumChunks(chunks)
-          .setInitialChunk(chunk(in.readNBytes(CHUNK_BYTES)));
-      boolean open = stream.write(first.build());
+      boolean open = stream.write(opening(link, name, size, chunks, in.readNBytes(CHUNK_BYTES)));
       for (long sent = 1; open && sent < chunks; sent++) {
         open = stream.write(request(link).setChunk(chunk(in.readNBytes(CHUNK_BYTES))).build());
       }
       for (String mark : marks) {
-        AddArtifactsRequest.Builder next = request(link);
-        next.getBatchBuilder()
-            .addArtifactsBuilder()
-            .setName(MARK + mark)
-            .setData(chunk(mark.getBytes(UTF_8)));
-        open = open && stream.write(next.build());
+        byte[] text = mark.getBytes(UTF_8);
+        open = open && stream.write(opening(link, MARK + mark, text.length, 1, text));
       }
       stream.halfClose();
       AddArtifactsResponse response = stream.read();
@@ -142,6 +131,23 @@ public final class Artifacts {
       Thread.currentThread().interrupt();
       throw call.cancellation();
     }
+  }
+
+  /** An artifact's first message. Spark takes one of a single chunk only as a batch. */
+  private static AddArtifactsRequest opening(
+      Link link, String name, long size, long chunks, byte[] data) {
+    AddArtifactsRequest.Builder request = request(link);
+    if (chunks == 1) {
+      request.getBatchBuilder().addArtifactsBuilder().setName(name).setData(chunk(data));
+    } else {
+      request
+          .getBeginChunkBuilder()
+          .setName(name)
+          .setTotalBytes(size)
+          .setNumChunks(chunks)
+          .setInitialChunk(chunk(data));
+    }
+    return request.build();
   }
 
   private static AddArtifactsRequest.Builder request(Link link) {
