@@ -46,7 +46,9 @@ public abstract class WasmFunction implements Serializable {
     } catch (RuntimeException | StackOverflowError e) {
       // A call that broke off may have left the module's heap in any state.
       sandbox = null;
-      throw e instanceof WasmFailure known ? known : trap(e);
+      // A class of the JDK, with no cause: Spark's scheduler cannot read one of the session's, and
+      // an executor that finds a stack overflow among the causes ends itself.
+      throw new IllegalStateException(e instanceof WasmFailure ? e.getMessage() : trap(e));
     }
   }
 
@@ -66,12 +68,11 @@ public abstract class WasmFunction implements Serializable {
     }
   }
 
-  private WasmFailure trap(Throwable cause) {
-    return new WasmFailure(
-        "The WebAssembly function %s trapped: %s. A panic does that, and so does reaching %s."
-            .formatted(
-                export,
-                cause instanceof StackOverflowError ? "call stack exhausted" : cause.getMessage(),
-                CompiledModule.MEMORY_LIMIT));
+  private String trap(Throwable cause) {
+    return "The WebAssembly function %s trapped: %s. A panic does that, and so can reaching %s."
+        .formatted(
+            export,
+            cause instanceof StackOverflowError ? "call stack exhausted" : cause.getMessage(),
+            CompiledModule.MEMORY_LIMIT);
   }
 }
