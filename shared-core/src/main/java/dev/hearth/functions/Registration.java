@@ -26,7 +26,8 @@ final class Registration {
     }
     // Which of the two would be called differs between versions of Spark.
     if (session.isBuiltIn(name)) {
-      throw new InputException("Spark has a function " + name + " of its own. Choose another name.");
+      throw new InputException(
+          "Spark has a function " + name + " of its own. Choose another name.");
     }
     if (function.className() != null) {
       return registerClass(name, function.className(), function.returns(), session);

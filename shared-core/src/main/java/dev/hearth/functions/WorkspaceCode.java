@@ -55,6 +55,16 @@ public final class WorkspaceCode implements SessionSetup, Step {
     return rewrite;
   }
 
+  /** Spark's scheduler cannot load a session's classes, and says no more than this word. */
+  @Override
+  public Failure advise(Failure failure, Statement statement, Runner runner) {
+    return failure.message().equals("UnknownReason")
+        ? failure.withAdvice(
+            "A function probably threw an exception whose class is in its own jar, and Spark cannot"
+                + " report those. Throw one of the JDK's, such as IllegalArgumentException.")
+        : failure;
+  }
+
   void requireCurrent(Runner runner) {
     Session session = runner.session();
     String stamp = stamp(session.settings());

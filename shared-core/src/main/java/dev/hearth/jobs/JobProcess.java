@@ -6,12 +6,12 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.hearth.session.Background;
 import dev.hearth.session.Call;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
-import java.time.Duration;
-import java.util.List;
 
 /** A job's process and all that it starts. None of them outlives the call. */
 final class JobProcess {

@@ -159,7 +159,10 @@ public final class Artifacts {
   private static ArtifactChunk chunk(byte[] data) {
     CRC32 crc = new CRC32();
     crc.update(data);
-    return ArtifactChunk.newBuilder().setData(ByteString.copyFrom(data)).setCrc(crc.getValue()).build();
+    return ArtifactChunk.newBuilder()
+        .setData(ByteString.copyFrom(data))
+        .setCrc(crc.getValue())
+        .build();
   }
 
   /** Makes a class that implements one of {@code UDF0} to {@code UDF22} callable from SQL. */
@@ -178,7 +181,10 @@ public final class Artifacts {
               .setFunctionName(name)
               .setDeterministic(true)
               .setJavaUdf(udf);
-          link.server().stub(Link.PATIENT).executePlan(request.build()).forEachRemaining(done -> {});
+          link.server()
+              .stub(Link.PATIENT)
+              .executePlan(request.build())
+              .forEachRemaining(done -> {});
           return name;
         });
   }

@@ -33,7 +33,8 @@ class WasmFunctionTest {
         Modules.write(
             folder.resolve("cases.wasm"),
             CONVENTION
-                + function("echo", "(i64.or (i64.const 0x1000000000) (i64.extend_i32_u (local.get 1)))")
+                + function(
+                    "echo", "(i64.or (i64.const 0x1000000000) (i64.extend_i32_u (local.get 1)))")
                 + function("panic", "unreachable")
                 + function("deep", "(call $deep (local.get 0) (local.get 1))")
                 + function("outside", "(i64.const 0x7f00000000000004)")
@@ -148,15 +149,23 @@ class WasmFunctionTest {
     String good = returning("f", "(i32.const 0)");
     Map<String, String> cases =
         Map.of(
-            "(import \"wasi\" \"fd_write\" (func))" + CONVENTION + good, "imports wasi.fd_write",
-            CONVENTION + "(func (export \"f\") (param i64) (result i64) (local.get 0))", "calling convention",
-            CONVENTION, "exports no function f. It has [spark_udf_alloc",
-            "(memory (export \"memory\") 1)" + good, "exports no function spark_udf_alloc",
-            CONVENTION.replace("(export \"memory\")", "") + good, "exported as memory",
-            CONVENTION.replace("20", "2049") + good, "128 MiB",
-            CONVENTION + "(table 9000000 funcref)" + good, "tables");
+            "(import \"wasi\" \"fd_write\" (func))" + CONVENTION + good,
+            "imports wasi.fd_write",
+            CONVENTION + "(func (export \"f\") (param i64) (result i64) (local.get 0))",
+            "calling convention",
+            CONVENTION,
+            "exports no function f. It has [spark_udf_alloc",
+            "(memory (export \"memory\") 1)" + good,
+            "exports no function spark_udf_alloc",
+            CONVENTION.replace("(export \"memory\")", "") + good,
+            "exported as memory",
+            CONVENTION.replace("20", "2049") + good,
+            "128 MiB",
+            CONVENTION + "(table 9000000 funcref)" + good,
+            "tables");
     for (Map.Entry<String, String> each : cases.entrySet()) {
-      assertRefused(Modules.write(folder.resolve("bad.wasm"), each.getKey()), "i32", each.getValue());
+      assertRefused(
+          Modules.write(folder.resolve("bad.wasm"), each.getKey()), "i32", each.getValue());
     }
     assertRefused(Files.writeString(folder.resolve("a.wat"), "(module)"), "i32", "not a binary");
     assertRefused(folder.resolve("absent.wasm"), "i32", "cannot be read");

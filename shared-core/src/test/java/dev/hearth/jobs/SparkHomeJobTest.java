@@ -26,7 +26,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What spark-submit is given and how it is ended, seen by a script that stands in its place. */
 class SparkHomeJobTest {
-  private static final Job JOB = Job.of("job.jar", "a b", "", "--conf").withDeployMode(DeployMode.CLUSTER);
+  private static final Job JOB =
+      Job.of("job.jar", "a b", "", "--conf").withDeployMode(DeployMode.CLUSTER);
 
   @TempDir Path folder;
   @TempDir Path home;
@@ -105,13 +106,16 @@ class SparkHomeJobTest {
     try (Hearth spark = open("touch started");
         Hearth local =
             Hearth.open(
-                options().withConnection("local").withEnvironment("PYSPARK_PYTHON", "/no/python"))) {
+                options()
+                    .withConnection("local")
+                    .withEnvironment("PYSPARK_PYTHON", "/no/python"))) {
       assertThatThrownBy(() -> spark.jobs().submit(Job.of("absent.jar")))
           .hasMessageContaining("There is no file");
       assertThatThrownBy(() -> Job.of("job.sh")).hasMessageContaining(".jar or a .py");
       assertThatThrownBy(() -> spark.forAgent(AccessLevel.WRITE, List.of()).jobs().submit(JOB))
           .isInstanceOf(AccessDeniedException.class);
-      assertThatThrownBy(() -> local.jobs().submit(JOB)).hasMessageContaining("master is a cluster");
+      assertThatThrownBy(() -> local.jobs().submit(JOB))
+          .hasMessageContaining("master is a cluster");
       assertThatThrownBy(() -> local.jobs().submit(Job.of("job.py")))
           .hasMessageContainingAll("/no/python cannot run it", "PYSPARK_PYTHON");
       assertThat(folder.resolve("started")).doesNotExist();

@@ -14,7 +14,9 @@ import java.util.spi.ToolProvider;
 public final class TestJars {
   private TestJars() {}
 
-  /** Writes a jar of these sources, by class name. The scratch folder takes what is made between. */
+  /**
+   * Writes a jar of these sources, by class name. The scratch folder takes what is made between.
+   */
   public static Path build(Path jar, Map<String, String> sources, Path scratch) throws IOException {
     Path folder = Files.createTempDirectory(scratch, "build");
     String classes = Files.createDirectory(folder.resolve("classes")).toString();
@@ -23,7 +25,8 @@ public final class TestJars {
             List.of("-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes));
     for (Map.Entry<String, String> source : sources.entrySet()) {
       javac.add(
-          Files.writeString(folder.resolve(source.getKey() + ".java"), source.getValue()).toString());
+          Files.writeString(folder.resolve(source.getKey() + ".java"), source.getValue())
+              .toString());
     }
     run("javac", javac.toArray(String[]::new));
     Files.createDirectories(jar.getParent());

@@ -30,7 +30,9 @@ public record WasmType(Kind kind, @Nullable WasmType element) {
 
   private static final int MAX_LENGTH = 200;
 
-  /** Reads {@code i64} or {@code array:option:string}. SQL's names, as {@code bigint}, serve too. */
+  /**
+   * Reads {@code i64} or {@code array:option:string}. SQL's names, as {@code bigint}, serve too.
+   */
   public static WasmType parse(String text) {
     if (text.length() > MAX_LENGTH) {
       throw new WasmFailure("A type may have at most " + MAX_LENGTH + " characters.");

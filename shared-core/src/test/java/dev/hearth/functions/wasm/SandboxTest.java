@@ -8,10 +8,10 @@ import com.dylibso.chicory.wabt.Wat2Wasm;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.Test;
 
 class SandboxTest {
   private static Sandbox sandbox(String body) {
@@ -82,7 +82,8 @@ class SandboxTest {
     "array:i32, ffffffff"
   })
   void aResultThatIsNotExactlyOneValueIsRefused(String type, String bytes) {
-    assertThatThrownBy(() -> ResultReader.read(WasmType.parse(type), HexFormat.of().parseHex(bytes)))
+    assertThatThrownBy(
+            () -> ResultReader.read(WasmType.parse(type), HexFormat.of().parseHex(bytes)))
         .isInstanceOf(WasmFailure.class);
   }
 }
