@@ -82,7 +82,7 @@ async function main(page) {
 
   const revenue = page.locator(".jp-Completer-item", { hasText: "revenue" });
   await ask("SELECT * FROM monthly m WHERE m.", "Tab", revenue);
-  await page.locator(".jp-NotebookPanel").screenshot({ path: `${screenshots}/notebook.png` });
+  await shoot("completion");
   await revenue.click();
   await cell(2).getByText("WHERE m.revenue").waitFor();
 

@@ -6,11 +6,13 @@ import dev.hearth.catalog.Relation;
 import dev.hearth.format.Identifier;
 import dev.hearth.format.QualifiedIdentifier;
 import dev.hearth.kernel.cell.Notebook;
+import dev.hearth.query.Runner;
 import dev.hearth.result.Column;
 import dev.hearth.session.Parameters;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -43,11 +45,22 @@ final class Lookup {
                 path.isEmpty()
                     ? new Catalog(runner).tables()
                     : new Catalog(runner).tables(new QualifiedIdentifier(path).text()));
+    Supplier<Optional<List<Match>>> views =
+        path.isEmpty() ? round.ask("temp views", Lookup::tempViews) : Optional::empty;
     Stream<Match> databases = databases(path);
-    return Stream.concat(
+    Stream<Match> listed =
         tables.get().orElse(List.of()).stream()
-            .map(table -> Match.name(table.name(), table.temporary() ? "temp view" : "table")),
-        databases);
+            .map(table -> Match.name(table.name(), table.temporary() ? "temp view" : "table"));
+    return Stream.of(views.get().orElse(List.of()).stream(), listed, databases)
+        .flatMap(matches -> matches);
+  }
+
+  /** This listing needs no metastore, so a new view is seen even while that is busy. */
+  private static List<Match> tempViews(Runner runner) {
+    return runner.query("SHOW TABLES IN spark_catalog.global_temp").list().stream()
+        .filter(row -> Objects.equals(row.text(0), ""))
+        .map(row -> Match.name(String.valueOf(row.text(1)), "temp view"))
+        .toList();
   }
 
   Stream<Match> databases(List<String> path) {

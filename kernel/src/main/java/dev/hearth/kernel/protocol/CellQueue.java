@@ -3,6 +3,7 @@ package dev.hearth.kernel.protocol;
 import dev.hearth.error.InputException;
 import dev.hearth.error.Secrets;
 import dev.hearth.kernel.cell.Notebook;
+import dev.hearth.kernel.display.Display;
 import io.github.spencerpark.jupyter.messages.MessageType;
 import io.github.spencerpark.jupyter.messages.request.ExecuteRequest;
 import java.util.ArrayDeque;
@@ -110,7 +111,11 @@ final class CellQueue {
           .request()
           .publish(
               MessageType.PUBLISH_EXECUTE_INPUT,
-              Map.of("code", Secrets.mask(cell.getCode()), "execution_count", count));
+              Map.of(
+                  "code",
+                  Secrets.excerpt(cell.getCode(), Display.MAX_CHARACTERS),
+                  "execution_count",
+                  count));
     }
     notebook.run(
         cell.getCode(),

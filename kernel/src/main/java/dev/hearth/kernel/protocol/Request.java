@@ -68,8 +68,7 @@ record Request(Sockets sockets, Channel channel, Message<?> message) {
    * JupyterLab wraps no line of an error. The lines under the message keep their caret in place.
    */
   private static List<String> traceback(String label, String text) {
-    List<String> lines =
-        new ArrayList<>(("\033[1;31m" + label + "\033[0m " + text).lines().toList());
+    List<String> lines = new ArrayList<>(("\033[1m" + label + "\033[0m " + text).lines().toList());
     lines.set(0, LONG_LINE.matcher(lines.get(0)).replaceAll("$1\n"));
     return lines;
   }
