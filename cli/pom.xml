@@ -11,6 +11,11 @@
   <artifactId>hearth-cli</artifactId>
   <description>The hearth command.</description>
 
+  <properties>
+    <hearth.archive>${hearth.dist}-${project.version}.tar</hearth.archive>
+    <hearth.archive.skip>false</hearth.archive.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hearth</groupId>
@@ -84,18 +89,64 @@
         <version>3.2.0</version>
         <executions>
           <execution>
+            <id>tree</id>
             <phase>package</phase>
             <goals>
               <goal>run</goal>
             </goals>
             <configuration>
               <target>
-                <copy todir="${hearth.dist}">
+                <!-- Deletes the jars of earlier builds: those that the main jar does not name. -->
+                <macrodef name="prune">
+                  <attribute name="folder"/>
+                  <attribute name="main"/>
+                  <sequential>
+                    <loadresource property="needed.@{main}" failonerror="false" quiet="true">
+                      <zipentry zipfile="@{folder}/@{main}" name="META-INF/MANIFEST.MF"/>
+                      <filterchain>
+                        <tokenfilter>
+                          <filetokenizer/>
+                          <replaceregex pattern="\r?\n " replace="" flags="g"/>
+                          <replaceregex pattern=".*Class-Path: ([^\r\n]*).*" replace="\1" flags="s"/>
+                        </tokenfilter>
+                      </filterchain>
+                    </loadresource>
+                    <delete>
+                      <fileset dir="@{folder}" includes="*.jar" erroronmissingdir="false"
+                               excludes="@{main} hearth-engine-bare.jar ${needed.@{main}}"/>
+                    </delete>
+                  </sequential>
+                </macrodef>
+                <prune folder="${hearth.dist}/lib" main="hearth-cli.jar"/>
+                <prune folder="${hearth.dist}/engine" main="hearth-engine.jar"/>
+                <copy todir="${hearth.dist}" overwrite="true">
                   <fileset dir="src/main/dist"/>
+                  <fileset file="../LICENSE"/>
                 </copy>
                 <chmod file="${hearth.dist}/bin/hearth" perm="755"/>
                 <!-- The checkout's launcher builds again when a source is newer than this. -->
                 <touch file="${hearth.dist}.built"/>
+              </target>
+            </configuration>
+          </execution>
+          <!-- Not compressed, since jars already are. A build without the engine makes none. -->
+          <execution>
+            <id>archive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <skip>${hearth.archive.skip}</skip>
+              <target xmlns:if="ant:if">
+                <available property="whole" file="${hearth.dist}/engine/hearth-engine.jar"/>
+                <delete file="${hearth.archive}"/>
+                <tar destfile="${hearth.archive}" longfile="posix" if:set="whole">
+                  <tarfileset dir="${hearth.dist}" prefix="hearth-${project.version}"
+                              includes="bin/hearth" filemode="755"/>
+                  <tarfileset dir="${hearth.dist}" prefix="hearth-${project.version}"
+                              includes="bin/hearth.cmd lib/** engine/** LICENSE NOTICE"/>
+                </tar>
               </target>
             </configuration>
           </execution>
