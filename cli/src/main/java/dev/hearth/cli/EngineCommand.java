@@ -3,7 +3,6 @@ package dev.hearth.cli;
 import dev.hearth.config.Settings;
 import dev.hearth.engine.Engine;
 import dev.hearth.engine.EngineStatus;
-import dev.hearth.error.InputException;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
@@ -26,12 +25,15 @@ final class EngineCommand implements Runnable {
     START,
     STATUS,
     STOP,
-    RESTART
+    RESTART,
+    RUN
   }
 
   @Spec CommandSpec spec;
 
-  @Parameters(paramLabel = "ACTION", description = "start, status, stop or restart.")
+  @Parameters(
+      paramLabel = "ACTION",
+      description = "start, status, stop or restart; run keeps it running until interrupted.")
   Action action = Action.STATUS;
 
   @Option(names = "--all", description = "With status: the engines of all workspaces.")
@@ -45,10 +47,14 @@ final class EngineCommand implements Runnable {
     if (all && action != Action.STATUS) {
       throw new ParameterException(spec.commandLine(), "--all goes with status only.");
     }
+    if (action == Action.RUN) {
+      EngineService.run(settings);
+      return;
+    }
     boolean starts = action == Action.START || action == Action.RESTART;
     // Asked before anything is stopped: a fault in hearth.yaml must not cost a running engine.
-    if (starts && settings.connection().remote() != null) {
-      throw new InputException("This connection is to a remote server, so it has no engine.");
+    if (starts) {
+      EngineService.requireLocal(settings);
     }
     Engine engine = Engine.of(settings);
     if (action == Action.STOP || action == Action.RESTART) {

@@ -1,7 +1,6 @@
 package dev.hearth.cli;
 
 import dev.hearth.config.Options;
-import dev.hearth.error.InputException;
 import dev.hearth.kernel.Kernel;
 import dev.hearth.kernel.KernelSpec;
 import java.nio.file.Path;
@@ -13,13 +12,21 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(description = "Set up the Jupyter kernel.")
+@Command(
+    description = "Set up the Jupyter kernel.",
+    footerHeading = "%nExamples:%n",
+    footer = "  hearth kernel install")
 final class KernelCommand {
   @Spec CommandSpec spec;
 
   @Command(
       description = "Add the kernel to Jupyter. It connects with the flags given here.",
-      sortOptions = false)
+      sortOptions = false,
+      footerHeading = "%nExamples:%n",
+      footer = {
+        "  hearth kernel install --prefix .venv",
+        "  hearth kernel install --name prod --connection prod"
+      })
   void install(
       @Option(
               names = "--prefix",
@@ -33,16 +40,12 @@ final class KernelCommand {
               description = "The kernel's name, to keep several. Default: hearth.")
           String name,
       @Mixin ConnectionFlags connection) {
-    String launcher = System.getProperty("hearth.launcher");
-    if (launcher == null) {
-      throw new InputException("Run this through the hearth script, which Jupyter will start.");
-    }
     Options options = connection.options();
     Path data =
         prefix == null
             ? KernelSpec.dataFolder(options.environment())
             : KernelSpec.dataFolder(prefix);
-    Path folder = KernelSpec.install(data, name, Path.of(launcher), options);
+    Path folder = KernelSpec.install(data, name, Main.launcher(), options);
     spec.commandLine().getOut().println("Installed the kernel " + name + " in " + folder);
   }
 

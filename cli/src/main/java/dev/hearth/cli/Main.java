@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hearth.Version;
 import dev.hearth.error.HearthException;
+import dev.hearth.error.InputException;
 import dev.hearth.error.Secrets;
 import dev.hearth.operation.Operations;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -39,20 +41,31 @@ public final class Main {
   }
 
   static int run(String... arguments) {
+    return commandLine(arguments)
+        .setOut(new PrintWriter(Terminal.standardOutput(), true, UTF_8))
+        .setErr(new PrintWriter(System.err, true, UTF_8))
+        .setParameterExceptionHandler((error, given) -> wrongUsage(error))
+        .setExecutionExceptionHandler((error, line, parsed) -> failed(error))
+        .execute(Arrays.stream(arguments).map(Main::protectComment).toArray(String[]::new));
+  }
+
+  /** Building a subcommand takes reflection, so if the arguments name one, no other is built. */
+  static CommandLine commandLine(String... arguments) {
     CommandLine command = new CommandLine(root());
-    // Building a subcommand takes reflection, so only the one that was asked for is built.
     Map<String, Supplier<Object>> commands = commands();
     Supplier<Object> asked = arguments.length == 0 ? null : commands.get(arguments[0]);
     (asked == null ? commands : Map.of(arguments[0], asked))
         .forEach((name, subcommand) -> command.addSubcommand(name, subcommand.get()));
-    return command
-        .setOut(new PrintWriter(Terminal.standardOutput(), true, UTF_8))
-        .setErr(new PrintWriter(System.err, true, UTF_8))
-        .setExpandAtFiles(false)
-        .setCaseInsensitiveEnumValuesAllowed(true)
-        .setParameterExceptionHandler((error, given) -> wrongUsage(error))
-        .setExecutionExceptionHandler((error, line, parsed) -> failed(error))
-        .execute(Arrays.stream(arguments).map(Main::protectComment).toArray(String[]::new));
+    return command.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+  }
+
+  /** The script that started this process, for other programs to start Hearth with. */
+  static Path launcher() {
+    String launcher = System.getProperty("hearth.launcher");
+    if (launcher == null) {
+      throw new InputException("Run this through the hearth script, whose path it needs.");
+    }
+    return Path.of(launcher);
   }
 
   private static Map<String, Supplier<Object>> commands() {
@@ -62,6 +75,9 @@ public final class Main {
     commands.put("mcp", McpCommand::new);
     commands.put("engine", EngineCommand::new);
     commands.put("trust", TrustCommand::new);
+    commands.put("install", InstallCommand::new);
+    commands.put("doctor", DoctorCommand::new);
+    commands.put("completion", CompletionCommand::new);
     Operations.all().stream()
         .filter(OperationCommand::isOffered)
         .forEach(
@@ -76,8 +92,9 @@ public final class Main {
         .footerHeading("%nExamples:%n")
         .footer(
             "  hearth sql 'SELECT * FROM parquet.`orders` LIMIT 5'",
-            "  hearth mcp --allow write",
-            "  hearth kernel install");
+            "  hearth install claude-code --allow write",
+            "  hearth kernel install",
+            "  hearth doctor");
     return root.addOption(
             OptionSpec.builder("-h", "--help")
                 .usageHelp(true)

@@ -2,17 +2,12 @@ package dev.hearth.cli;
 
 import dev.hearth.access.AccessLevel;
 import dev.hearth.error.InputException;
-import dev.hearth.format.SparkDuration;
 import dev.hearth.mcp.Agent;
 import dev.hearth.mcp.StdioServer;
 import dev.hearth.mcp.call.CallLimits;
 import dev.hearth.mcp.http.HttpServer;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -35,20 +30,7 @@ import picocli.CommandLine.Spec;
 final class McpCommand implements Runnable {
   @Spec CommandSpec spec;
 
-  @Option(names = "--allow", paramLabel = "LEVEL", description = "read (default), write or admin.")
-  AccessLevel level = AccessLevel.READ;
-
-  @Option(
-      names = "--root",
-      paramLabel = "DIR",
-      description = "A folder that the agent may use, besides the workspace. Repeatable.")
-  List<Path> roots = new ArrayList<>();
-
-  @Option(
-      names = "--timeout",
-      paramLabel = "TIME",
-      description = "When a call's job is stopped, as 90s or 2h. Default: 10min.")
-  @Nullable String timeout;
+  @Mixin AgentFlags flags = new AgentFlags();
 
   @Option(
       names = "--http",
@@ -93,9 +75,9 @@ final class McpCommand implements Runnable {
 
   private boolean take(String flag, String value) {
     switch (flag) {
-      case "--allow" -> level = AccessLevel.valueOf(value.toUpperCase(Locale.ROOT));
-      case "--root" -> roots.add(Path.of(value));
-      case "--timeout" -> timeout = value;
+      case "--allow" -> flags.level = AccessLevel.valueOf(value.toUpperCase(Locale.ROOT));
+      case "--root" -> flags.roots.add(Path.of(value));
+      case "--timeout" -> flags.timeout = value;
       case "--remote" -> connection.remote = value;
       case "--connection" -> connection.connection = value;
       case "--session" -> connection.session = value;
@@ -139,25 +121,7 @@ final class McpCommand implements Runnable {
   }
 
   private Agent agent() {
-    List<Path> folders = new ArrayList<>();
-    for (Path root : roots) {
-      if (!Files.isDirectory(root)) {
-        throw new InputException("--root " + root + " is not a folder.");
-      }
-      folders.add(root.toAbsolutePath());
-    }
-    return new Agent(connection.options(), level, folders, CallLimits.of(timeLimit()));
-  }
-
-  private Duration timeLimit() {
-    if (timeout == null) {
-      return Duration.ofMinutes(10);
-    }
-    // Spark would read a bare number as milliseconds, which nobody means here.
-    SparkDuration limit = SparkDuration.parse(timeout.matches("\\d+") ? timeout + "s" : timeout);
-    if (limit.ms() <= 0) {
-      throw new InputException("--timeout must be above zero.");
-    }
-    return limit.toDuration();
+    return new Agent(
+        connection.options(), flags.level, flags.folders(), CallLimits.of(flags.timeLimit()));
   }
 }

@@ -46,11 +46,15 @@ final class OperationCommand implements Callable<Integer> {
 
   private CommandSpec describe() {
     spec.usageMessage().description(literal(operation.description())).sortOptions(false);
+    spec.usageMessage()
+        .footerHeading("%nExamples:%n")
+        .footer(OperationExamples.of(operation.name()));
     int place = 0;
     for (Parameter parameter : operation.parameters()) {
       String label = parameter.name().toUpperCase(Locale.ROOT);
       String help =
           literal(parameter.description() + " " + String.join(" | ", parameter.choices()));
+      List<String> choices = parameter.choices().isEmpty() ? null : parameter.choices();
       if (parameter.isPositional()) {
         boolean takesRest = parameter.shape() == Parameter.Shape.TEXTS;
         spec.addPositional(
@@ -59,6 +63,7 @@ final class OperationCommand implements Callable<Integer> {
                 .arity(takesRest ? "0..*" : "0..1")
                 .paramLabel(label)
                 .type(takesRest ? String[].class : String.class)
+                .completionCandidates(choices)
                 .description(help.strip())
                 .build());
       }
@@ -67,6 +72,7 @@ final class OperationCommand implements Callable<Integer> {
               .type(String[].class)
               .arity(parameter.shape() == Parameter.Shape.FLAG ? "0..1" : "1")
               .fallbackValue("true")
+              .completionCandidates(choices)
               .paramLabel(label)
               .hidden(parameter.isPositional())
               .description(help.strip())

@@ -1,10 +1,12 @@
 package dev.hearth.config;
 
 import dev.hearth.error.InputException;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
@@ -16,6 +18,9 @@ public record Home(Path root) {
           PosixFilePermission.OWNER_READ,
           PosixFilePermission.OWNER_WRITE,
           PosixFilePermission.OWNER_EXECUTE);
+
+  /** False on Windows, where files are as private as the folder that they are in. */
+  public static final boolean HAS_MODES = File.separatorChar == '/';
 
   public Home {
     root = root.toAbsolutePath().normalize();
@@ -29,7 +34,7 @@ public record Home(Path root) {
       for (String name : names) {
         folder = folder.resolve(name);
         create(folder);
-        if (!Files.getPosixFilePermissions(folder).equals(PRIVATE)) {
+        if (HAS_MODES && !Files.getPosixFilePermissions(folder).equals(PRIVATE)) {
           Files.setPosixFilePermissions(folder, PRIVATE);
         }
       }
@@ -54,9 +59,16 @@ public record Home(Path root) {
     }
   }
 
+  /** The attributes that give a new file this mode. */
+  public static FileAttribute<?>[] withMode(Set<PosixFilePermission> mode) {
+    return HAS_MODES
+        ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(mode)}
+        : new FileAttribute<?>[0];
+  }
+
   private static void create(Path folder) throws IOException {
     if (!Files.isDirectory(folder)) {
-      Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(PRIVATE));
+      Files.createDirectories(folder, withMode(PRIVATE));
     }
   }
 

@@ -72,6 +72,7 @@ public final class Engine {
    * @throws CancelledException if the thread is interrupted; a start that has begun goes on
    */
   public Endpoint ensureRunning(Consumer<String> onStarting) {
+    requireSupportedSystem();
     try {
       FixedSettings fixed = new FixedSettings(settings.connection());
       Map<String, String> published = process.published();
@@ -94,6 +95,27 @@ public final class Engine {
       }
       return EngineProcess.endpoint(published).orElseThrow();
     } catch (IOException | InterruptedException e) {
+      throw failure(folder.path(), e);
+    }
+  }
+
+  /** Fails where no engine can run. */
+  public static void requireSupportedSystem() {
+    if (System.getProperty("os.name").startsWith("Windows")) {
+      throw new ConnectionException(
+          "The local engine runs only on Linux and macOS. Run Hearth in WSL or a container, or give"
+              + " it a Spark Connect server with --remote.");
+    }
+  }
+
+  /** The settings that the running engine was started with other values for. Starts nothing. */
+  public Set<String> changedSettings() {
+    try {
+      Map<String, String> published = process.published();
+      return published.isEmpty()
+          ? Set.of()
+          : new FixedSettings(settings.connection()).differences(published);
+    } catch (IOException e) {
       throw failure(folder.path(), e);
     }
   }
@@ -125,6 +147,15 @@ public final class Engine {
   public boolean ranOutOfMemory() {
     try {
       return process.ranOutOfMemory();
+    } catch (IOException e) {
+      throw failure(folder.path(), e);
+    }
+  }
+
+  /** Why the latest start failed, if the engine could say so. */
+  public Optional<String> startFailure() {
+    try {
+      return process.startFailure();
     } catch (IOException e) {
       throw failure(folder.path(), e);
     }

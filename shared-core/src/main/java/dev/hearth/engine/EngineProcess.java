@@ -129,6 +129,13 @@ final class EngineProcess {
     return log().stream().anyMatch(line -> line.startsWith(OUT_OF_MEMORY));
   }
 
+  Optional<String> startFailure() throws IOException {
+    return log().stream()
+        .filter(line -> line.startsWith(EngineFolder.FAILURE))
+        .map(line -> line.substring(EngineFolder.FAILURE.length()))
+        .findFirst();
+  }
+
   /** The lines of the latest engine's log. */
   List<String> log() throws IOException {
     return Files.exists(folder.log())

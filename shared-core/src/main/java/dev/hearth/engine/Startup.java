@@ -2,7 +2,6 @@ package dev.hearth.engine;
 
 import static dev.hearth.engine.EngineFolder.ALIVE;
 import static dev.hearth.engine.EngineFolder.ALREADY_RUNNING;
-import static dev.hearth.engine.EngineFolder.FAILURE;
 
 import dev.hearth.config.Settings;
 import dev.hearth.error.ConnectionException;
@@ -11,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Waits for an engine to be ready, and launches one whenever none is on its way. */
 record Startup(Settings settings, EngineFolder folder, EngineProcess process, StartTurn turn) {
@@ -59,12 +59,11 @@ record Startup(Settings settings, EngineFolder folder, EngineProcess process, St
   }
 
   private String cause(int status) throws IOException {
-    List<String> lines = process.log();
-    for (String line : lines) {
-      if (line.startsWith(FAILURE)) {
-        return line.substring(FAILURE.length());
-      }
+    Optional<String> stated = process.startFailure();
+    if (stated.isPresent()) {
+      return stated.get();
     }
+    List<String> lines = process.log();
     return "it exited with status %d. %s"
         .formatted(
             status,

@@ -1,5 +1,6 @@
 package dev.hearth.history;
 
+import dev.hearth.config.Home;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -101,7 +102,7 @@ final class Journal {
     long before = current.toFile().length();
     byte[] line = event.line().getBytes(StandardCharsets.UTF_8);
     try (OutputStream out = new FileOutputStream(current.toFile(), /* append= */ true)) {
-      if (before == 0) {
+      if (before == 0 && Home.HAS_MODES) {
         Files.setPosixFilePermissions(current, PRIVATE);
       }
       out.write(line);

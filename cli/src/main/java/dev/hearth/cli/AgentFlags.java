@@ -1,0 +1,54 @@
+package dev.hearth.cli;
+
+import dev.hearth.access.AccessLevel;
+import dev.hearth.error.InputException;
+import dev.hearth.format.SparkDuration;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say what an agent may do. */
+final class AgentFlags {
+  @Option(names = "--allow", paramLabel = "LEVEL", description = "read (default), write or admin.")
+  AccessLevel level = AccessLevel.READ;
+
+  @Option(
+      names = "--root",
+      paramLabel = "DIR",
+      description = "A folder that the agent may use, besides the workspace. Repeatable.")
+  List<Path> roots = new ArrayList<>();
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "TIME",
+      description = "When a call's job is stopped, as 90s or 2h. Default: 10min.")
+  @Nullable String timeout;
+
+  /** The roots as absolute paths. */
+  List<Path> folders() {
+    List<Path> folders = new ArrayList<>();
+    for (Path root : roots) {
+      if (!Files.isDirectory(root)) {
+        throw new InputException("--root " + root + " is not a folder.");
+      }
+      folders.add(root.toAbsolutePath());
+    }
+    return folders;
+  }
+
+  Duration timeLimit() {
+    if (timeout == null) {
+      return Duration.ofMinutes(10);
+    }
+    // Spark would read a bare number as milliseconds, which nobody means here.
+    SparkDuration limit = SparkDuration.parse(timeout.matches("\\d+") ? timeout + "s" : timeout);
+    if (limit.ms() <= 0) {
+      throw new InputException("--timeout must be above zero.");
+    }
+    return limit.toDuration();
+  }
+}

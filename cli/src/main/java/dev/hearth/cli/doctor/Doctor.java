@@ -1,0 +1,143 @@
+package dev.hearth.cli.doctor;
+
+import dev.hearth.config.Connection;
+import dev.hearth.config.Settings;
+import dev.hearth.config.Trust;
+import dev.hearth.engine.Engine;
+import dev.hearth.engine.EngineStatus;
+import dev.hearth.engine.Installation;
+import dev.hearth.error.ConnectionException;
+import dev.hearth.error.HearthException;
+import dev.hearth.format.ConnectUrl;
+import dev.hearth.session.Probe;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * Looks at everything between the user and a result. It writes no file and starts no engine.
+ *
+ * @param launcher the script that the user ran
+ */
+public record Doctor(Settings settings, Path launcher) {
+  private static final String ENGINE = "engine";
+  private static final String CONNECTION = "connection";
+
+  public List<Finding> examine() {
+    List<Finding> findings = new ArrayList<>();
+    findings.add(MachineChecks.java(Runtime.version()));
+    findings.add(MachineChecks.home(settings.home().root()));
+    Finding workspace = attempt("workspace", this::workspace);
+    findings.add(workspace);
+    if (!workspace.failed()) {
+      findings.addAll(spark(settings.connection()));
+    }
+    findings.add(new KernelCheck(settings.environment(), launcher).run());
+    return findings;
+  }
+
+  private Finding workspace() {
+    Trust.require(settings);
+    String name = settings.connection().name();
+    String place =
+        settings.workspace().isDefault()
+            ? "Outside any project"
+            : settings.workspace().root().toString();
+    return Finding.ok("workspace", place + ", with the connection " + name + ".");
+  }
+
+  private List<Finding> spark(Connection connection) {
+    String remote = connection.remote();
+    if (remote != null) {
+      return List.of(
+          Finding.ok("memory", "Queries use the server's memory."),
+          Finding.ok(ENGINE, "Not needed for a remote server."),
+          attempt(CONNECTION, () -> answers(ConnectUrl.parse(remote))));
+    }
+    Engine engine = Engine.of(settings);
+    return List.of(
+        attempt(
+            "memory",
+            () ->
+                MachineChecks.memory(
+                    MachineChecks.totalMemory(), connection.config().get("spark.driver.memory"))),
+        attempt(ENGINE, () -> engine(engine)),
+        attempt(CONNECTION, () -> connection(engine)));
+  }
+
+  private Finding engine(Engine engine) {
+    Engine.requireSupportedSystem();
+    Installation.of(settings.environment());
+    Set<String> changed = engine.changedSettings();
+    if (!changed.isEmpty()) {
+      return Finding.fail(
+          ENGINE, "It was started with other values for: " + String.join(", ", changed), restart());
+    }
+    EngineStatus status = engine.status().orElse(null);
+    if (status != null && status.state() != EngineStatus.State.STOPPED) {
+      String state = status.state().name().toLowerCase(Locale.ROOT);
+      return Finding.ok(ENGINE, "It is %s. Its log is %s".formatted(state, status.log()));
+    }
+    if (engine.ranOutOfMemory()) {
+      return Finding.warn(
+          ENGINE,
+          "It ran out of memory the last time.",
+          "Collect less in one result, or raise spark.driver.memory in hearth.yaml.");
+    }
+    return engine
+        .startFailure()
+        .map(
+            cause ->
+                Finding.warn(
+                    ENGINE,
+                    "Its last start failed: " + cause,
+                    "Mend that, and try `hearth engine start%s`.".formatted(flag())))
+        .orElseGet(() -> Finding.ok(ENGINE, "It is stopped. The first call starts it."));
+  }
+
+  private Finding connection(Engine engine) {
+    Integer port = engine.status().map(EngineStatus::port).orElse(null);
+    if (port == null) {
+      return Finding.ok(CONNECTION, "Not tried, since the engine is not running.");
+    }
+    try {
+      String token = Files.readString(engine.tokenFile());
+      return answers(new ConnectUrl("127.0.0.1", port, Map.of(ConnectUrl.TOKEN, token)));
+    } catch (IOException e) {
+      return Finding.fail(CONNECTION, "Cannot read " + engine.tokenFile(), restart());
+    } catch (ConnectionException e) {
+      return Finding.fail(CONNECTION, e.failure().message(), restart());
+    }
+  }
+
+  private Finding answers(ConnectUrl url) {
+    return Finding.ok(
+        CONNECTION,
+        "Spark %s answers at sc://%s:%d"
+            .formatted(Probe.sparkVersion(url, settings.environment()), url.host(), url.port()));
+  }
+
+  private String restart() {
+    return "Run `hearth engine restart%s`. Tables stay; temp views are lost.".formatted(flag());
+  }
+
+  private String flag() {
+    return settings.options().connection() == null
+        ? ""
+        : " --connection " + settings.connectionName();
+  }
+
+  private static Finding attempt(String topic, Supplier<Finding> check) {
+    try {
+      return check.get();
+    } catch (HearthException e) {
+      return Finding.fail(topic, e.failure().message(), e.failure().advice());
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.hearth.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import picocli.CommandLine;
+
+class HelpTest {
+  private static final Pattern WORD = Pattern.compile("'([^']*)'|\\S+");
+
+  static Stream<String> commands() {
+    return Main.commandLine().getSubcommands().keySet().stream();
+  }
+
+  @ParameterizedTest
+  @MethodSource("commands")
+  void everyCommandHasExamplesThatItAccepts(String name) {
+    CommandLine command = Main.commandLine(name).getSubcommands().get(name);
+    List<String> examples =
+        Stream.of(command.getCommandSpec().usageMessage().footer())
+            .filter(line -> line.startsWith("  hearth " + name))
+            .toList();
+
+    assertThat(examples).isNotEmpty();
+    for (String example : examples) {
+      String[] words =
+          WORD.matcher(example.replaceFirst(" > [\\w~/.-]+$", ""))
+              .results()
+              .skip(1)
+              .map(word -> word.group(1) == null ? word.group() : word.group(1))
+              .toArray(String[]::new);
+      assertThat(Main.commandLine(words).parseArgs(words).hasSubcommand()).isTrue();
+      assertThat(command.getUsageMessage()).as("on one line").contains(example);
+    }
+  }
+}

@@ -1,0 +1,180 @@
+package dev.hearth.cli.install;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.hearth.config.Home;
+import dev.hearth.error.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ServerEntryTest {
+  private static final String LAUNCHER = "/my \"tools\"/Köln\\hearth";
+  private static final JsonMapper LENIENT =
+      JsonMapper.builder()
+          .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+          .build();
+
+  @TempDir Path folder;
+
+  private static ServerEntry entry(AgentClient client) {
+    return new ServerEntry(client, "hearth", List.of(LAUNCHER, "mcp"), Map.of("JAVA_HOME", "/j"));
+  }
+
+  @Test
+  void commentsLayoutAndNumbersStayAsTheyAre() {
+    String before =
+        """
+        // mine
+        {
+        \t"limit": 1.10e400, /* "servers": {} */
+        \t"servers": {
+        \t\t"other": {"command": "x"}, // kept
+        \t},
+        }
+        """;
+    String added =
+        """
+        \t\t"hearth": {
+        \t\t\t"type": "stdio",
+        \t\t\t"command": "/my \\"tools\\"/Köln\\\\hearth",
+        \t\t\t"args": ["mcp"],
+        \t\t\t"env": {
+        \t\t\t\t"JAVA_HOME": "/j"
+        \t\t\t}
+        \t\t},
+        """;
+    String after = before.replace("\t\t\"other", added + "\t\t\"other");
+
+    assertThat(entry(AgentClient.VSCODE).addTo(before)).isEqualTo(after);
+    assertThat(entry(AgentClient.VSCODE).addTo(before.replace("\n", "\r\n")))
+        .isEqualTo(after.replace("\n", "\r\n"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "{}",
+        "\uFEFF{\"a\":\"😀\"}",
+        "{ // nothing yet\n}",
+        "{\"servers\":{/* none */}}",
+        "{\"servers\":{},\"servers\":{\"b\":1}}",
+        "{\"projects\":{\"servers\":{\"hearth\":1}},\"n\":12}",
+        "{\"servers\":{\"hearth\":{\"command\":12,\"type\":null,\"args\":[[\"]\"]],\"env\":{}}}}"
+      })
+  void anyObjectGetsTheServerOnce(String before) throws IOException {
+    String after = entry(AgentClient.VSCODE).addTo(before);
+
+    JsonNode alone = LENIENT.readTree(entry(AgentClient.VSCODE).text()).at("/servers/hearth");
+    assertThat(alone.get("command").asText()).isEqualTo(LAUNCHER);
+    assertThat(LENIENT.readTree(after.replace("\uFEFF", "")).at("/servers/hearth"))
+        .isEqualTo(alone);
+    assertThat(entry(AgentClient.VSCODE).addTo(after)).isEqualTo(after);
+  }
+
+  @Test
+  void anUpdateKeepsWhatTheUserAddedToTheEntry() {
+    String template =
+        """
+        {"mcpServers":{"hearth":{"command":%s,"args":%s,"off":true,"env":{"K":"v","JAVA_HOME":"/j"}}}}
+        """;
+
+    assertThat(entry(AgentClient.CLAUDE_DESKTOP).addTo(template.formatted("\"old\"", "[1, 2]")))
+        .isEqualTo(template.formatted(LENIENT.valueToTree(LAUNCHER), "[\"mcp\"]"));
+  }
+
+  @Test
+  void aLargeFileBehindALinkKeepsItsLinkItsModeAndItsRest() throws IOException {
+    String rest = "\"history\":\"" + "x".repeat(25_000_000) + "\"}";
+    Path real = Files.writeString(folder.resolve("real.json"), "{" + rest);
+    Files.setPosixFilePermissions(real, PosixFilePermissions.fromString("rw-rw----"));
+    Path link = Files.createSymbolicLink(folder.resolve("link.json"), Path.of("real.json"));
+
+    assertThat(entry(AgentClient.CLAUDE_CODE).install(link)).isTrue();
+
+    assertThat(link).isSymbolicLink();
+    assertThat(Files.readString(real).replace(rest, ""))
+        .contains("\"hearth\"")
+        .hasSizeLessThan(300);
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(real)))
+        .isEqualTo("rw-rw----");
+    assertThat(folder.toFile().list()).containsExactlyInAnyOrder("real.json", "link.json");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {"key": hunter2}                          | not valid JSON at line 1
+          {} {}                                     | not valid JSON
+          {"a": [1,                                 | not valid JSON
+          {/* Claude reads no comments */}          | not valid JSON
+          []                                        | it is not a JSON object
+          {"mcpServers": []}                        | mcpServers is not a JSON object
+          {"mcpServers": {"hearth": {"url": "u"}}}  | --name
+          {"city": "Köln"}                          | not UTF-8
+          """)
+  void aFileThatCannotBeUnderstoodIsLeftAlone(String text, String reason) throws IOException {
+    Path file = Files.writeString(folder.resolve("settings.json"), text, ISO_8859_1);
+
+    assertThatThrownBy(() -> entry(AgentClient.CLAUDE_CODE).install(file))
+        .isInstanceOf(InputException.class)
+        .hasMessageContainingAll(file.toString(), reason)
+        .hasMessageNotContaining("hunter2");
+    assertThat(Files.readString(file, ISO_8859_1)).isEqualTo(text);
+  }
+
+  @Test
+  void aWriteByTheClientMeanwhileIsNotLost() throws IOException {
+    Path file = Files.writeString(folder.resolve("settings.json"), "{}");
+
+    assertThatThrownBy(
+            () ->
+                SettingsFile.update(
+                    file,
+                    before -> {
+                      Home.writePrivate(file, "theirs");
+                      return "ours";
+                    }))
+        .hasMessageContaining("meanwhile");
+    assertThat(file).hasContent("theirs");
+  }
+
+  @Test
+  void hardLinksAreNotBroken() throws IOException {
+    Path file = Files.writeString(folder.resolve("settings.json"), "{}");
+    Files.createLink(folder.resolve("twin.json"), file);
+
+    assertThatThrownBy(() -> entry(AgentClient.CURSOR).install(file))
+        .hasMessageContaining("hard links");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "CLAUDE_CODE, Linux, X, /h/.claude.json",
+    "CLAUDE_CODE, Linux, CLAUDE_CONFIG_DIR, /v/.claude.json",
+    "CLAUDE_DESKTOP, Mac OS X, X, /h/Library/Application Support/Claude/claude_desktop_config.json",
+    "CLAUDE_DESKTOP, Windows 11, APPDATA, /v/Claude/claude_desktop_config.json",
+    "CURSOR, Mac OS X, X, /h/.cursor/mcp.json",
+    "VSCODE, Linux, X, /h/.config/Code/User/mcp.json",
+    "VSCODE, Linux, XDG_CONFIG_HOME, /v/Code/User/mcp.json"
+  })
+  void eachClientHasItsFile(AgentClient client, String system, String variable, Path file) {
+    assertThat(client.file(Map.of("HOME", "/h", variable, "/v"), system)).isEqualTo(file);
+  }
+}
