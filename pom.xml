@@ -33,7 +33,7 @@
     <hearth.dist>${maven.multiModuleProjectDirectory}/target/hearth</hearth.dist>
     <!-- One HEARTH_HOME for the tests of all modules, so that they share one engine. -->
     <hearth.test.home>${maven.multiModuleProjectDirectory}/target/test-home</hearth.test.home>
-    <hearth.test.excluded>slow</hearth.test.excluded>
+    <hearth.test.excluded>slow,postgres</hearth.test.excluded>
 
     <spark.version>4.2.0</spark.version>
     <delta.version>4.4.1</delta.version>

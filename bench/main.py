@@ -6,6 +6,7 @@ import platform
 
 import bulk
 import functions
+import models
 import overhead
 import queries
 import rules
@@ -24,6 +25,7 @@ GROUPS = {
         bulk.export,
         bulk.csv,
         rules.rules,
+        models.models,
         overhead.pure,
         overhead.idle,
         overhead.catalog,

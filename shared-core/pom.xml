@@ -110,6 +110,17 @@
       <version>${chicory.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Where models keep their state. -->
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.53.4.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.13</version>
+    </dependency>
   </dependencies>
 
   <build>

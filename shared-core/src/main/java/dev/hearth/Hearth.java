@@ -11,6 +11,7 @@ import dev.hearth.format.TableName;
 import dev.hearth.functions.Functions;
 import dev.hearth.history.History;
 import dev.hearth.jobs.Jobs;
+import dev.hearth.models.Models;
 import dev.hearth.plan.ExplainMode;
 import dev.hearth.plan.Explainer;
 import dev.hearth.plan.Explanation;
@@ -174,6 +175,11 @@ public final class Hearth implements AutoCloseable {
   /** Runs jars and Python files through spark-submit. */
   public Jobs jobs() {
     return new Jobs(runner);
+  }
+
+  /** The workspace's models: queries that are kept as tables. */
+  public Models models() {
+    return new Models(runner);
   }
 
   /** The time of one round trip to the server. */

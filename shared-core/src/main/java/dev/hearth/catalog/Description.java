@@ -12,14 +12,14 @@ import java.util.Map;
  *
  * @param facts the detailed information, by its label, such as {@code Provider}
  */
-record Description(
+public record Description(
     List<Field> columns,
     List<String> partitions,
     List<String> clusters,
     Map<String, String> facts) {
-  record Field(String name, String type, String comment) {}
+  public record Field(String name, String type, String comment) {}
 
-  static Description of(String table, Runner runner) {
+  public static Description of(String table, Runner runner) {
     Description all =
         new Description(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new HashMap<>());
     String section = "";

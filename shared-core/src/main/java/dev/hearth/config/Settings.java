@@ -22,6 +22,12 @@ import org.jspecify.annotations.Nullable;
  * {@code hearth engine stop}.
  */
 public final class Settings {
+  /** The answer to {@code vde}, which projects from other tools may set. */
+  public static final String NO_VIRTUAL_ENVIRONMENTS =
+      "Virtual environments (vde) are not supported: a model writes to its own name, so a run for"
+          + " a trial would change the real table. Remove vde, and use a connection with another"
+          + " catalog for trials.";
+
   static final String DEFAULT = "default";
 
   /** The parameters of a URL that change neither the server nor the session. */

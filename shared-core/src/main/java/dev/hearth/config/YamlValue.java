@@ -73,7 +73,9 @@ record YamlValue(Path file, String key, int line, Node node, Options options) {
   Map<String, YamlValue> entries(List<String> keys) {
     Map<String, YamlValue> entries = entries();
     for (YamlValue value : entries.values()) {
-      if (!keys.contains(value.key)) {
+      if (value.key.equals("vde")) {
+        throw value.error(Settings.NO_VIRTUAL_ENVIRONMENTS);
+      } else if (!keys.contains(value.key)) {
         throw value.error(
             "unknown key `%s`. The keys here are %s."
                 .formatted(value.key, String.join(", ", keys)));

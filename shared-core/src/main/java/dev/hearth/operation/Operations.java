@@ -16,6 +16,7 @@ public final class Operations {
           ExplainOperation.OPERATION.recorded(),
           ReadOperation.OPERATION.recorded(),
           WriteOperation.OPERATION.recorded(),
+          ModelsOperation.OPERATION.recorded(),
           FormatOperations.PARSE,
           FormatOperations.BUILD,
           RulesOperation.OPERATION.recorded(),

@@ -25,6 +25,12 @@ public final class Magics {
           new Alias(
               "tables", "catalog", Map.of(), Set.of("kind"), "List tables, views and data files."),
           new Alias(
+              "model",
+              "models",
+              Map.of("action", "save"),
+              Set.of("select"),
+              "Try the model in the cell, and save it under models/."),
+          new Alias(
               "history",
               "session",
               Map.of("action", "history"),

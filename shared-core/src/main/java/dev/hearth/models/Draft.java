@@ -1,0 +1,124 @@
+package dev.hearth.models;
+
+import dev.hearth.config.Digest;
+import dev.hearth.config.Home;
+import dev.hearth.config.Settings;
+import dev.hearth.error.AccessDeniedException;
+import dev.hearth.error.Failure;
+import dev.hearth.error.InputException;
+import dev.hearth.error.StatementException;
+import dev.hearth.models.definition.Model;
+import dev.hearth.models.definition.ModelFolder;
+import dev.hearth.models.definition.Project;
+import dev.hearth.models.definition.Source;
+import dev.hearth.models.table.RunSession;
+import dev.hearth.models.table.Target;
+import dev.hearth.models.table.Trial;
+import dev.hearth.models.time.Cron;
+import dev.hearth.models.time.Range;
+import dev.hearth.query.Runner;
+import dev.hearth.result.Table;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A model's text that is not in a file yet. It is saved only if the next run could take it. */
+final class Draft {
+  private final Runner runner;
+  private final Settings settings;
+  private final ModelFolder folder;
+  private final Model model;
+  private final Project project;
+  private final Source source;
+  private final @Nullable Source old;
+
+  Draft(Runner runner, ModelFolder folder, String text) {
+    this.runner = runner;
+    this.settings = runner.session().settings();
+    this.folder = folder;
+    model = Model.parse(new Source("not saved", text.strip() + "\n"));
+    List<Source> sources = folder.sources();
+    String usual = folder.fileFor(model);
+    List<Model> others = new ArrayList<>();
+    for (Source each : sources) {
+      try {
+        others.add(Model.parse(each));
+      } catch (InputException e) {
+        // A broken file in the usual place is what this text may be meant to mend.
+        if (!each.file().equals(usual)) {
+          throw e;
+        }
+      }
+    }
+    Model namesake = new Project(others, settings.connection()).namesake(model).orElse(null);
+    String file = namesake == null ? usual : namesake.source().file();
+    for (Model other : others) {
+      if (namesake == null && other.source().file().equals(file)) {
+        throw new InputException(
+            Failure.of("MODEL_EXISTS", file + " holds another model, " + other.name() + ".")
+                .withAdvice("Move that file, or give this model another name."));
+      }
+    }
+    others.remove(namesake);
+    others.add(model);
+    project = new Project(others, settings.connection());
+    source = new Source(file, model.source().text());
+    old = sources.stream().filter(it -> it.file().equals(file)).findFirst().orElse(null);
+  }
+
+  Models.Saved save(Window window, boolean replace) {
+    if (old != null && !replace && !old.equals(source) && !Files.exists(receipt(old))) {
+      throw new InputException(
+          Failure.of(
+                  "MODEL_EXISTS", old.file() + " holds other text, which was not saved from here.")
+              .withAdvice("Give the model another name, or pass replace to overwrite the file."));
+    }
+    Range range = range(window);
+    Table rows = tried(range);
+    folder.write(source);
+    Home.writePrivate(receipt(source), "");
+    boolean ranged = rows != null && model.timing().byInterval();
+    return new Models.Saved(
+        model.name().text(), source.file(), ranged ? range.toString() : null, rows);
+  }
+
+  /** An empty file that is there if this text was saved to this path from a cell or a tool. */
+  private Path receipt(Source saved) {
+    String identity = folder.workspace().resolve(saved.file()) + "\n" + saved.text();
+    return new Home(settings.stateFolder()).folder("saved-models").resolve(Digest.of(identity));
+  }
+
+  /** The range that was asked for, or else the model's latest interval. */
+  private Range range(Window window) {
+    Range due = Work.due(model, window.now());
+    Cron cron = model.timing().cron();
+    if (!model.timing().byInterval()) {
+      return due;
+    }
+    Range asked = cron.widen(window.range());
+    Range range = due.within(asked).isEmpty() ? asked : due.within(asked);
+    return window.restates() ? range : new Range(cron.floor(range.last()), range.until());
+  }
+
+  /** Null if it reads a model that is yet to be built. */
+  private @Nullable Table tried(Range range) {
+    try (RunSession spark = new RunSession(runner)) {
+      for (Model parent : project.parents(model)) {
+        if (Target.find(spark, parent.name()).isEmpty()) {
+          runner
+              .call()
+              .note(
+                  "It was saved, but not tried: it reads "
+                      + parent.name()
+                      + ", which no run has built yet.");
+          return null;
+        }
+      }
+      return ModelRun.inFile(model, range, () -> Trial.of(spark, model, range));
+    } catch (StatementException | InputException | AccessDeniedException e) {
+      throw Run.about(model, e);
+    }
+  }
+}

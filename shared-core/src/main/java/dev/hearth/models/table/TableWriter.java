@@ -1,0 +1,218 @@
+package dev.hearth.models.table;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.hearth.format.Identifier;
+import dev.hearth.format.Literal;
+import dev.hearth.format.PartitionPath;
+import dev.hearth.format.TableName;
+import dev.hearth.models.definition.Kind;
+import dev.hearth.models.definition.Model;
+import dev.hearth.models.time.Range;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one model's batches, so that no failure loses a row that the table had. */
+public final class TableWriter {
+  /** Starts the mark of a table that was there before its model. */
+  private static final String ADOPTED = "adopted-";
+
+  private final RunSession spark;
+  private final Model model;
+  private final Layout layout;
+  private final Staging staging;
+  private final String name;
+  private @Nullable Target target;
+  private boolean isNewAndEmpty;
+  private boolean needsNewColumns;
+
+  private TableWriter(RunSession spark, Layout layout, Staging staging, @Nullable Target target) {
+    this.spark = spark;
+    this.model = layout.model();
+    this.layout = layout;
+    this.staging = staging;
+    this.name = model.name().text();
+    this.target = target;
+  }
+
+  /** Checks the model against its table, which it creates or extends as needed. No row changes. */
+  public static TableWriter prepare(
+      RunSession spark, Model model, Range first, @Nullable Target found, Staging staging) {
+    TableWriter writer =
+        new TableWriter(spark, Layout.of(spark, model, first, found), staging, found);
+    if (found == null) {
+      writer.create();
+    } else if (model.kind() != Kind.VIEW) {
+      writer.adapt(found);
+    }
+    return writer;
+  }
+
+  /** Null for a view that is yet to be made. */
+  public @Nullable Target target() {
+    return target;
+  }
+
+  private void create() {
+    List<String> parts = model.name().parts();
+    if (parts.size() > 1) {
+      spark.execute(
+          "CREATE DATABASE IF NOT EXISTS "
+              + new TableName(parts.subList(0, parts.size() - 1)).text());
+    }
+    if (model.kind() != Kind.VIEW) {
+      // Created with its rows, a table that failed would leave files that block the next attempt.
+      spark.finish(
+          "CREATE TABLE %s %s%s"
+              .formatted(
+                  name,
+                  Layout.definitions(layout.columns()),
+                  clauses(UUID.randomUUID().toString())));
+      isNewAndEmpty = true;
+      target = Target.of(spark, model.name());
+    }
+  }
+
+  private String clauses(String id) {
+    String files = model.storage().fileFormat();
+    return " USING %s%s%s TBLPROPERTIES (%s%s)"
+        .formatted(
+            layout.format(),
+            layout.partitionedBy(),
+            comment(),
+            mark(id),
+            files == null ? "" : ", 'write.format.default' = " + new Literal(files).text());
+  }
+
+  private String comment() {
+    String description = model.about().description();
+    return description == null ? "" : " COMMENT " + new Literal(description).text();
+  }
+
+  private static String mark(String id) {
+    return new Literal(Target.MARK).text() + " = " + new Literal(id).text();
+  }
+
+  private void adapt(Target found) {
+    String id = found.id();
+    Drift drift = Drift.between(layout.columns(), found, spark);
+    if (!drift.conflicts().isEmpty()) {
+      needsNewColumns =
+          model.kind() == Kind.FULL
+              && found.isTransactional()
+              && found.isManaged()
+              && id != null
+              && !id.startsWith(ADOPTED);
+      if (needsNewColumns) {
+        return;
+      }
+      throw Layout.refusal(
+          "The query no longer fits the table: %s. Use CAST, or alter the table, or drop it to build it anew."
+              .formatted(String.join("; ", drift.conflicts())));
+    }
+    if (id == null) {
+      spark.execute(
+          "ALTER TABLE " + name + " SET TBLPROPERTIES (" + mark(ADOPTED + UUID.randomUUID()) + ")");
+    }
+    if (!drift.added().isEmpty()) {
+      spark.execute("ALTER TABLE " + name + " ADD COLUMNS " + Layout.definitions(drift.added()));
+      if (model.kind() != Kind.FULL) {
+        spark
+            .call()
+            .note(name + " has new columns, which are NULL in the rows that it already had.");
+      }
+    }
+    if (id == null || !drift.added().isEmpty()) {
+      target = Target.of(spark, model.name());
+    }
+  }
+
+  /** Computes, audits and publishes one batch. */
+  public void write(Range range) {
+    Target table = target;
+    if (model.kind() == Kind.VIEW || table == null) {
+      String query = model.query().render(range);
+      Auditor.check(spark, model.audits(), "(" + query + ") AS model_rows");
+      spark.execute("CREATE OR REPLACE VIEW " + name + comment() + " AS " + query);
+      target = Target.of(spark, model.name());
+    } else if (table.isTransactional()) {
+      commit(table, range);
+    } else {
+      stageAndPublish(table, range);
+    }
+    isNewAndEmpty = false;
+  }
+
+  /** After a failure: an empty table would pass for a result. */
+  public void dropIfNeverFilled() {
+    if (isNewAndEmpty) {
+      spark.finish("DROP TABLE IF EXISTS " + name);
+    }
+  }
+
+  private void commit(Target table, Range range) {
+    List<String> columns = needsNewColumns ? layout.names() : table.columns();
+    if (model.audits().isEmpty()) {
+      spark.execute(replacing(table, range, layout.rows(columns, range)));
+      return;
+    }
+    // A query that ran once for the audits and again for the write could give other rows.
+    TableName stage =
+        stage(Layout.definitions(layout.columns()) + " USING parquet", layout.names(), range);
+    String rows = "SELECT " + Layout.list(columns) + " FROM " + stage.text();
+    staging.discardOnFailure(stage, () -> spark.execute(replacing(table, range, rows)));
+    isNewAndEmpty = false;
+    staging.discard(stage);
+  }
+
+  /** The one statement that puts the rows into a Delta or Iceberg table. */
+  private String replacing(Target table, Range range, String rows) {
+    TimeFilter time = layout.time();
+    if (time != null) {
+      return "INSERT INTO " + name + " REPLACE WHERE " + time.condition(range) + " " + rows;
+    } else if (needsNewColumns) {
+      return "CREATE OR REPLACE TABLE "
+          + name
+          + clauses(String.valueOf(table.id()))
+          + " AS "
+          + rows;
+    } else if (model.kind() == Kind.INCREMENTAL_BY_UNIQUE_KEY) {
+      String sameKey =
+          model.uniqueKey().stream()
+              .map(key -> "old_rows.%1$s <=> new_rows.%1$s".formatted(new Identifier(key).text()))
+              .collect(joining(" AND "));
+      return "MERGE INTO %s AS old_rows USING (%s) AS new_rows ON %s WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *"
+          .formatted(name, rows, sameKey);
+    }
+    spark.overwriteOnlyWrittenPartitions(model.kind() == Kind.INCREMENTAL_BY_PARTITION);
+    return "INSERT OVERWRITE " + name + " " + rows;
+  }
+
+  private void stageAndPublish(Target table, Range range) {
+    // Like the target, so that whatever it would refuse fails while it is still whole.
+    TableName stage = stage("LIKE " + name, table.columns(), range);
+    staging.publishing(stage);
+    isNewAndEmpty = false;
+    new PlainFiles(spark, table, stage).publish(partition -> isReplaced(partition, range));
+    staging.discard(stage);
+  }
+
+  private boolean isReplaced(PartitionPath path, Range range) {
+    TimeFilter time = layout.time();
+    return time == null
+        ? model.kind() == Kind.FULL
+        : path.partitions().stream()
+            .anyMatch(
+                it -> it.column().equalsIgnoreCase(time.column()) && time.holds(range, it.value()));
+  }
+
+  private TableName stage(String definition, List<String> columns, Range range) {
+    return staging.fill(
+        stage -> {
+          spark.finish("CREATE TABLE " + stage.text() + " " + definition);
+          spark.execute("INSERT INTO " + stage.text() + " " + layout.rows(columns, range));
+          Auditor.check(spark, model.audits(), stage.text());
+        });
+  }
+}

@@ -1,0 +1,77 @@
+package dev.hearth.models.table;
+
+import dev.hearth.catalog.Description;
+import dev.hearth.config.Digest;
+import dev.hearth.error.StatementException;
+import dev.hearth.format.TableName;
+import dev.hearth.models.definition.Model.Storage;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What the catalog holds under a model's name. */
+public record Target(TableName name, Description description) {
+  /** The table property that tells a table from any other of its name. */
+  static final String MARK = "hearth.model";
+
+  private static final Pattern MARKED = Pattern.compile("[\\[, ]hearth\\.model=([\\w-]++)");
+
+  public static Optional<Target> find(RunSession spark, TableName name) {
+    try {
+      return Optional.of(of(spark, name));
+    } catch (StatementException e) {
+      if (e.errorClass().matches("(TABLE_OR_VIEW|SCHEMA)_NOT_FOUND")) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  static Target of(RunSession spark, TableName name) {
+    return new Target(name, Description.of(name.text(), spark.runner()));
+  }
+
+  /** Changes when the table or view is replaced. Null for a table that no model has written. */
+  public @Nullable String id() {
+    if (isView()) {
+      return Digest.of(fact("View Text"));
+    }
+    Matcher mark = MARKED.matcher(fact("Table Properties"));
+    return mark.find() ? mark.group(1) : null;
+  }
+
+  boolean isView() {
+    return fact("Type").contains("VIEW");
+  }
+
+  boolean isManaged() {
+    return fact("Type").equals("MANAGED");
+  }
+
+  String format() {
+    return fact("Provider").toLowerCase(Locale.ROOT);
+  }
+
+  boolean isTransactional() {
+    return Storage.TRANSACTIONAL.contains(format());
+  }
+
+  String location() {
+    return fact("Location");
+  }
+
+  List<String> columns() {
+    return description.columns().stream().map(Description.Field::name).toList();
+  }
+
+  List<String> partitions() {
+    return description.partitions();
+  }
+
+  private String fact(String label) {
+    return description.facts().getOrDefault(label, "");
+  }
+}

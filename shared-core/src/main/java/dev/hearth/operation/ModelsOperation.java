@@ -1,0 +1,140 @@
+package dev.hearth.operation;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.hearth.Hearth;
+import dev.hearth.access.AccessLevel;
+import dev.hearth.error.InputException;
+import dev.hearth.models.Models;
+import dev.hearth.models.state.RunRecord;
+import dev.hearth.result.Column;
+import dev.hearth.result.ColumnType;
+import dev.hearth.result.Table;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code models}: plans and runs the workspace's models, shows their state, or saves one. */
+final class ModelsOperation {
+  enum Action {
+    PLAN,
+    RUN,
+    STATUS,
+    SAVE
+  }
+
+  record Arguments(
+      @Argument(value = "", positional = true) Action action,
+      @Argument("name, +name, name+") @Nullable List<String> select,
+      @Argument("Redo from this day") @Nullable String start,
+      @Argument("") @Nullable String end,
+      @Argument(value = "To try and save: MODEL (name a.b, kind FULL); SELECT …", body = true)
+          @Nullable String model,
+      @Argument("") @Nullable Boolean replace) {}
+
+  record Saved(String model, String file, @Nullable String tried) {}
+
+  static final Operation<Arguments> OPERATION =
+      new Operation<>(
+          "models",
+          "Keep the queries in models/*.sql (SQLMesh headers) as tables.",
+          Arguments.class,
+          AccessLevel.WRITE,
+          Operation.Impact.CHANGES_DATA,
+          ModelsOperation::run);
+
+  private ModelsOperation() {}
+
+  private static Reply run(Hearth hearth, Arguments arguments) {
+    if (arguments.action() != Action.SAVE && arguments.model() != null) {
+      throw new InputException("Only save takes a model's text. To choose models, use select.");
+    }
+    List<String> select = arguments.select() == null ? List.of() : arguments.select();
+    Models models =
+        hearth
+            .models()
+            .select(
+                select.stream()
+                    .flatMap(it -> Stream.of(it.split(",", -1)))
+                    .map(String::strip)
+                    .toList())
+            .between(arguments.start(), arguments.end());
+    return switch (arguments.action()) {
+      case PLAN ->
+          new Reply.Text(
+              models.plan().stream().map(ModelsOperation::text).collect(joining("\n\n")));
+      case RUN -> Reply.of(built(models.run()));
+      case STATUS -> Reply.of(status(models.status()));
+      case SAVE -> save(models, arguments);
+    };
+  }
+
+  private static String text(Models.Planned step) {
+    StringBuilder text =
+        new StringBuilder("-- %s (%s): %s".formatted(step.model(), step.kind(), step.reason()));
+    if (!step.intervals().isEmpty()) {
+      text.append("\n-- ").append(step.intervals());
+      text.append(step.batches() > 1 ? ", in " + step.batches() + " batches. The first:" : "");
+    }
+    if (step.changed()) {
+      text.append("\n-- Its query changed since its last run.");
+    }
+    return text.append(step.sql() == null ? "" : "\n" + step.sql() + ";").toString();
+  }
+
+  private static Table built(List<Models.Built> all) {
+    List<Column> columns =
+        Stream.concat(
+                columns(ColumnType.STRING, "model", "result", "intervals"),
+                columns(ColumnType.BIGINT, "batches", "ms"))
+            .toList();
+    return Table.of(
+        columns,
+        all.stream()
+            .map(
+                it ->
+                    List.of(
+                        it.model(),
+                        it.batches() == 0 ? it.reason() : "built (" + it.reason() + ")",
+                        it.intervals(),
+                        (long) it.batches(),
+                        it.millis()))
+            .toList());
+  }
+
+  private static Table status(List<Models.Status> all) {
+    return Table.of(
+        columns(ColumnType.STRING, "model", "kind", "state", "done", "to_do", "last_run", "owner")
+            .toList(),
+        all.stream().map(ModelsOperation::row).toList());
+  }
+
+  private static List<String> row(Models.Status status) {
+    RunRecord last = status.lastRun();
+    String owner = status.about().owner();
+    return List.of(
+        status.model(),
+        status.kind().name(),
+        status.state()
+            + (status.changed() && !status.state().contains("query") ? ", query changed" : ""),
+        status.done(),
+        status.missing(),
+        last == null ? "" : last.started() + " " + last.outcome(),
+        owner == null ? "" : owner);
+  }
+
+  private static Stream<Column> columns(ColumnType type, String... names) {
+    return Stream.of(names).map(name -> Column.of(name, type));
+  }
+
+  private static Reply save(Models models, Arguments arguments) {
+    if (arguments.model() == null) {
+      throw new InputException("save needs model: a MODEL (…); header, and then its query.");
+    }
+    Models.Saved saved = models.save(arguments.model(), Boolean.TRUE.equals(arguments.replace()));
+    Saved details = new Saved(saved.model(), saved.file(), saved.tried());
+    return saved.rows() == null
+        ? new Reply.Fields(details)
+        : new Reply.Tabular(saved.rows().open(), details);
+  }
+}

@@ -1,0 +1,227 @@
+package dev.hearth.models.definition;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.hearth.config.Options;
+import dev.hearth.config.Settings;
+import dev.hearth.error.InputException;
+import dev.hearth.models.time.Cron;
+import dev.hearth.models.time.Range;
+import dev.hearth.sql.SqlToken;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DefinitionTest {
+  private static final String EVERYTHING =
+      """
+      -- Sales by day
+      MODEL (
+        name shop.daily_sales, /* the table */
+        kind INCREMENTAL_BY_TIME_RANGE (time_column (day, '%Y%m%d'), lookback 2, batch_size 30),
+        start '2024-01-01', end 2024-12-31, cron '@monthly',
+        partitioned_by (sku, `the region`), storage_format parquet, table_format 'delta',
+        audits (not_null(columns := (day, sku)), unique_values(columns := id),
+          unique_combination_of_columns(columns := [day, sku]),
+          accepted_values(column := sku, is_in := ('a,)', 'b')), forall(criteria := (f(a, b) > 0))),
+        depends_on (shop.other), description 'It\\'s; here', owner data-team, tags ['a', b], grain day,
+      );
+      SELECT day, sku FROM shop.orders WHERE day BETWEEN @start_ds AND @end_ds;
+      """;
+
+  @TempDir Path folder;
+
+  private static Model parse(String text) {
+    return Model.parse(new Source("models/m.sql", text));
+  }
+
+  private Project project(String... models) {
+    Options options =
+        Options.defaults().withFolder(folder).withEnvironment("HEARTH_HOME", folder + "/home");
+    return new Project(
+        Stream.of(models).map(DefinitionTest::parse).toList(),
+        Settings.resolve(options).connection());
+  }
+
+  @Test
+  void readsEveryProperty() {
+    Model model = parse(EVERYTHING);
+
+    Range year = new Range(Range.parse("2024-01-01").from(), Range.parse("2025-01-01").from());
+    assertThat(model.name()).hasToString("shop.daily_sales");
+    assertThat(model.timing()).isEqualTo(new Model.Timing(Cron.MONTHLY, year, true, true, 2, 30));
+    assertThat(model.timeColumn().format().text(year.from())).isEqualTo("20240101");
+    assertThat(model.storage().format()).isEqualTo("delta");
+    assertThat(model.storage().partitions())
+        .extracting(Model.Partition::column)
+        .containsExactly("sku", "the region");
+    assertThat(model.audits())
+        .extracting(Audit::label)
+        .containsExactly(
+            "not_null(day)",
+            "not_null(sku)",
+            "unique_values(id)",
+            "unique_combination_of_columns(day, sku)",
+            "accepted_values(sku)",
+            "forall(f(a, b) > 0)");
+    assertThat(model.about())
+        .isEqualTo(new Model.About("It's; here", "data-team", List.of("a", "b"), List.of("day")));
+    assertThat(parse("model (name a); select 1").kind()).isEqualTo(Kind.VIEW);
+  }
+
+  @Test
+  void macrosIncludeBothEndsAndAreNotSeenInStringsOrComments() {
+    Template query =
+        parse(
+                """
+                MODEL (name a.b); SELECT @start_ds, @end_ds, @start_date, @END_DATE, @start_ts, @end_ts,
+                @start_dt, @end_dt, @start_epoch, @end_epoch, @start_millis, @end_millis,
+                '@start_ds' /* @x */ AS `@y`""")
+            .query();
+
+    assertThat(query.render(Range.parse("2024-03-05")))
+        .isEqualToNormalizingWhitespace(
+            """
+            SELECT '2024-03-05', '2024-03-05', DATE '2024-03-05', DATE '2024-03-05',
+            '2024-03-05 00:00:00', '2024-03-05 23:59:59.999999',
+            TIMESTAMP '2024-03-05 00:00:00Z', TIMESTAMP '2024-03-05 23:59:59.999999Z',
+            1709596800, 1709683199.999999, 1709596800000, 1709683199999,
+            '@start_ds' /* @x */ AS `@y`""");
+  }
+
+  @Test
+  void theHashIgnoresCommentsAndSpacingOnly() {
+    String hash = parse("MODEL (name a.b); SELECT 1, 'a b'").query().hash();
+
+    assertThat(parse("MODEL (name a.b, owner x);\nSELECT  1, -- one\n 'a b';").query().hash())
+        .isEqualTo(hash);
+    assertThat(parse("MODEL (name a.b); SELECT 1, 'a  b'").query().hash()).isNotEqualTo(hash);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          colour red | SELECT 1 | 2 | Unknown property colour
+          vde true | SELECT 1 | 2 | Virtual environments
+          name c.d | SELECT 1 | 2 | given twice
+          kind FULL cron '@daily' | SELECT 1 | 2 | Expected a comma
+          kind SEED | SELECT 1 | 2 | INCREMENTAL_BY_PARTITION
+          cron '0 5 * * *' | SELECT 1 | 2 | @hourly, @daily, @monthly
+          start '2024-02-30' | SELECT 1 | 2 | not a UTC day
+          partitioned_by day | SELECT 1 | 2 | A view stores no rows
+          audits (not_null) | SELECT 1 | 2 | needs columns
+          kind INCREMENTAL_BY_TIME_RANGE (time_column d) | SELECT 1 | 1 | needs start
+          kind INCREMENTAL_BY_PARTITION | SELECT 1 | 1 | needs partitioned_by
+          start '2024-01-01', kind INCREMENTAL_BY_TIME_RANGE (time_column (d, '%Y-%m')) | SELECT 1 | 2 | would wipe
+          start '2024-01-01', kind INCREMENTAL_BY_TIME_RANGE (time_column (d, '%d.%m.%Y')) | SELECT 1 | 2 | must sort
+          kind INCREMENTAL_BY_UNIQUE_KEY (unique_key id), storage_format parquet | SELECT 1 | 2 | INCREMENTAL_BY_TIME_RANGE or INCREMENTAL_BY_PARTITION
+          kind FULL | SELECT @today | 3 | Unknown macro
+          kind FULL | SELECT @start_dt FROM t WHERE ) | 3 | PARSE_SYNTAX_ERROR
+          kind FULL | SELECT 1; DROP TABLE t | 3 | one query
+          kind FULL | WITH a AS (SELECT 1) INSERT INTO t TABLE a | 3 | must be a query
+          """)
+  void aFaultIsNamedWithItsFileAndLine(String property, String query, int line, String message) {
+    InputException error =
+        catchThrowableOfType(
+            InputException.class, () -> parse("MODEL (name a.b,\n" + property + ");\n" + query));
+
+    assertThat(error).hasMessageContainingAll("models/m.sql", message);
+    assertThat(error.position().orElseThrow().line()).isEqualTo(line);
+  }
+
+  @Test
+  void aNameIsNeverAPath() {
+    assertThatThrownBy(() -> parse("MODEL (name delta.`/tmp/x`); SELECT 1"))
+        .hasMessageContaining("letters, digits and underscores");
+  }
+
+  @Test
+  void anyDamagedHeaderIsReadOrRefusedWithItsPlace() {
+    Random random = new Random(9);
+    List<String> words =
+        SqlToken.list(EVERYTHING.substring(EVERYTHING.indexOf("MODEL"))).stream()
+            .map(SqlToken::text)
+            .toList();
+    List<String> odd =
+        List.of("'", "`", "/*", "--", "@", "``", "''", "()", "$$", "\0", "😀", "9".repeat(30));
+    int read = 0;
+    for (int round = 0; round < 5000; round++) {
+      List<String> damaged = new ArrayList<>(words);
+      for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
+        int at = random.nextInt(damaged.size() - 18);
+        List<String> from = random.nextInt(4) == 0 ? odd : words;
+        String word = from.get(random.nextInt(from.size()));
+        switch (random.nextInt(3)) {
+          case 0 -> damaged.subList(at, at + 1 + random.nextInt(3)).clear();
+          case 1 -> damaged.add(at, word);
+          default -> damaged.set(at, word);
+        }
+      }
+      String text = String.join(" ", damaged).replaceAll(" ?([.-]) ?", "$1").replace("@ ", "@");
+      try {
+        assertThat(parse(text).query().render(Range.ALWAYS)).isNotBlank();
+        read++;
+      } catch (InputException e) {
+        assertThat(e.position()).as(text).isPresent();
+        assertThat(e.getMessage()).as(text).contains("models/m.sql").hasSizeLessThan(1000);
+      }
+    }
+    assertThat(read).isBetween(20, 2500);
+  }
+
+  @Test
+  void aHugeOrDeepHeaderIsRefused() {
+    String deep = "(".repeat(100_000) + ")".repeat(100_000);
+
+    assertThatThrownBy(() -> parse("MODEL (name a.b, audits " + deep + "); SELECT 1"))
+        .isInstanceOf(InputException.class);
+    assertThatThrownBy(() -> parse(" ".repeat(1_000_001))).hasMessageContaining("limit");
+  }
+
+  @Test
+  void modelsComeAfterThoseThatTheirSqlOrHeaderNames() {
+    Project project =
+        project(
+            "MODEL (name s.a); SELECT (SELECT max(x) FROM spark_catalog.S.`b`)",
+            "MODEL (name s.b, depends_on (default.c), tags x); SELECT 1",
+            "MODEL (name c); WITH d AS (SELECT 1) SELECT * FROM d, raw.events",
+            "MODEL (name d); TABLE c");
+
+    assertThat(names(project, List.of())).containsExactly("c", "d", "s.b", "s.a");
+    assertThat(names(project, List.of("+s.b"))).containsExactly("c", "s.b");
+    assertThat(names(project, List.of("tag:x+"))).containsExactly("s.b", "s.a");
+    assertThat(names(project, List.of("s.*", "D"))).containsExactly("d", "s.b", "s.a");
+    assertThatThrownBy(() -> project.select(List.of("e"))).hasMessageContaining("c, d, s.b, s.a");
+  }
+
+  private static List<String> names(Project project, List<String> selectors) {
+    return project.select(selectors).stream().map(model -> model.name().text()).toList();
+  }
+
+  @Test
+  void aCycleADoubleNameAndAnotherCatalogAreRefused() {
+    assertThatThrownBy(
+            () ->
+                project(
+                    "MODEL (name s.a); TABLE s.b",
+                    "MODEL (name s.b); TABLE s.c",
+                    "MODEL (name s.c); TABLE s.b"))
+        .hasMessageContaining(": s.b -> s.c -> s.b.");
+    assertThatThrownBy(
+            () -> project("MODEL (name a); SELECT 1", "MODEL (name default.A); SELECT 2"))
+        .hasMessageContaining("both define");
+    assertThatThrownBy(() -> project("MODEL (name other.s.a); SELECT 1"))
+        .hasMessageContaining("one catalog");
+  }
+}
