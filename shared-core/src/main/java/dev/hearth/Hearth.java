@@ -217,6 +217,11 @@ public final class Hearth implements AutoCloseable {
     return new Hearth(runner.with(call));
   }
 
+  /** This client, with values for the {@code :name} markers of each {@link #query}. */
+  public Hearth offering(Parameters named) {
+    return new Hearth(runner.offering(named));
+  }
+
   /** This client, held to a policy. */
   public Hearth restrictedTo(AccessPolicy policy) {
     return new Hearth(runner.within(settings -> new Scope(policy, settings.folder())));

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.hearth.Hearth;
 import dev.hearth.config.Options;
 import dev.hearth.error.InputException;
+import dev.hearth.operation.BodyFile;
 import dev.hearth.session.Call;
 import dev.hearth.session.Progress;
 import java.io.FileDescriptor;
@@ -24,8 +25,6 @@ final class Terminal {
   interface Work {
     void run(Hearth hearth, OutputStream out) throws IOException;
   }
-
-  private static final int MAX_INPUT_BYTES = 16 << 20;
 
   /** What a shell reports for a program that wrote to a closed pipe. */
   private static final int BROKEN_PIPE = 141;
@@ -71,21 +70,8 @@ final class Terminal {
     }
   }
 
-  /** A UTF-8 file's text, less a byte-order mark. The name {@code -} is standard input. */
+  /** A file's text. The name {@code -} is standard input. */
   static String read(Path file) {
-    try (InputStream in = file.toString().equals("-") ? System.in : Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MAX_INPUT_BYTES + 1);
-      if (bytes.length > MAX_INPUT_BYTES) {
-        throw new InputException(
-            "The input is larger than the limit of 16 MB. Put the data in a file and read that.");
-      }
-      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      return text.startsWith("\uFEFF") ? text.substring(1) : text;
-    } catch (CharacterCodingException e) {
-      throw new InputException(file + " is not UTF-8. Save it with that encoding.", e);
-    } catch (IOException e) {
-      throw new InputException(
-          "Cannot read " + file + " (" + e.getClass().getSimpleName() + ").", e);
-    }
+    return file.toString().equals("-") ? BodyFile.read(System.in, "The input") : BodyFile.read(file);
   }
 }

@@ -30,6 +30,7 @@ public final class Runner {
   private final Call call;
   private final Origin origin;
   private final boolean readOnly;
+  private final Parameters offered;
 
   private Runner(
       Session session,
@@ -37,35 +38,42 @@ public final class Runner {
       Function<Settings, Scope> scope,
       Call call,
       Origin origin,
-      boolean readOnly) {
+      boolean readOnly,
+ Parameters offered) {
     this.session = session;
     this.steps = steps;
     this.scope = scope;
     this.call = call;
     this.origin = origin;
     this.readOnly = readOnly;
+ this.offered = offered;
   }
 
   /** A runner with full access. */
   public static Runner of(Session session, List<Step> steps) {
-    return new Runner(session, List.copyOf(steps), Scope::full, Call.create(), Origin.USER, false);
+    return new Runner(session, List.copyOf(steps), Scope::full, Call.create(), Origin.USER, false, Parameters.NONE);
   }
 
   public Runner with(Call other) {
-    return new Runner(session, steps, scope, other, origin, readOnly);
+    return new Runner(session, steps, scope, other, origin, readOnly, offered);
   }
 
   public Runner within(Function<Settings, Scope> other) {
-    return new Runner(session, steps, other, call, origin, readOnly);
+    return new Runner(session, steps, other, call, origin, readOnly, offered);
   }
 
   public Runner on(Session other) {
-    return new Runner(other, steps, scope, call, origin, readOnly);
+    return new Runner(other, steps, scope, call, origin, readOnly, offered);
+  }
+
+  /** A runner whose single statements take these values for their {@code :name} markers. */
+  public Runner offering(Parameters named) {
+    return new Runner(session, steps, scope, call, origin, readOnly, named);
   }
 
   /** For SQL that a feature builds around a user's text: checked and rewritten, not recorded. */
   public Runner quiet() {
-    return new Runner(session, steps, scope, call, Origin.DERIVED, false);
+    return new Runner(session, steps, scope, call, Origin.DERIVED, false, offered);
   }
 
   /**
@@ -73,7 +81,7 @@ public final class Runner {
    * absolute. It is sent as it is, whatever the caller's access.
    */
   public Runner trusted() {
-    return new Runner(session, steps, scope, call, Origin.HEARTH, false);
+    return new Runner(session, steps, scope, call, Origin.HEARTH, false, Parameters.NONE);
   }
 
   /** One statement. It runs when a result is asked of it. */
@@ -87,7 +95,10 @@ public final class Runner {
                   + statements.size()
                   + ". To run several, use execute.");
     }
-    return Query.of(this, statements.get(0));
+    Query query = Query.of(this, statements.get(0));
+    return offered.isEmpty() || query.statement().namedParameters().isEmpty()
+        ? query
+        : query.bindAll(offered);
   }
 
   /**
@@ -161,7 +172,7 @@ public final class Runner {
   }
 
   Runner readOnly() {
-    return new Runner(session, steps, scope, call, origin, true);
+    return new Runner(session, steps, scope, call, origin, true, offered);
   }
 
   boolean isReadOnly() {

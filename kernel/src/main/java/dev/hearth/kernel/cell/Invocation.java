@@ -2,6 +2,7 @@ package dev.hearth.kernel.cell;
 
 import dev.hearth.error.Failure;
 import dev.hearth.error.InputException;
+import dev.hearth.operation.BodyFile;
 import dev.hearth.operation.Parameter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 public final class Invocation {
   private static final Pattern FLAG = Pattern.compile("(--[A-Za-z][\\w-]*+)(=.*)?", Pattern.DOTALL);
   private static final int MAX_WORDS = 10_000;
-  private static final int MAX_FILE_BYTES = 16_000_000;
 
   private final Magic magic;
   private final Step step;
@@ -185,14 +185,9 @@ public final class Invocation {
 
   private static String read(Path folder, String name) {
     try {
-      Path path = folder.resolve(name);
-      if (Files.size(path) > MAX_FILE_BYTES) {
-        throw new InputException(name + " is larger than the limit of 16 MB.");
-      }
-      return Files.readString(path).replaceFirst("^\\uFEFF", "");
-    } catch (IOException | InvalidPathException e) {
-      throw new InputException(
-          "Cannot read " + name + " (" + e.getClass().getSimpleName() + ").", e);
+      return BodyFile.read(folder.resolve(name));
+    } catch (InvalidPathException e) {
+      throw new InputException(name + " is not the name of a file.", e);
     }
   }
 

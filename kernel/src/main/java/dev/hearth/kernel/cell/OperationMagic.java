@@ -30,40 +30,11 @@ final class OperationMagic {
 
   static void run(Cell cell, Operation<?> operation, Map<String, Object> given, Parameters values) {
     Map<String, Object> arguments = new HashMap<>(given);
-    if (values.isEmpty() || given.containsKey("args")) {
-      draw(cell, operation, arguments);
-    } else if (operation.parameters().stream().anyMatch(each -> each.name().equals("params"))) {
+    if (!given.containsKey("args")
+        && operation.parameters().stream().anyMatch(each -> each.name().equals("params"))) {
       arguments.putIfAbsent("params", values.named());
-      draw(cell, operation, arguments);
-    } else if (operation.impact() != Operation.Impact.CHANGES_SESSION
-        && given.get("sql") instanceof String sql
-        && hasMarkers(cell.hearth().query(sql).statement())) {
-      drawThroughView(cell, operation, arguments, cell.hearth().query(sql).bindAll(values));
-    } else {
-      draw(cell, operation, arguments);
     }
-  }
-
-  private static boolean hasMarkers(Statement statement) {
-    return statement.isQuery() && !statement.namedParameters().isEmpty();
-  }
-
-  /** An operation that takes no values, and keeps no view, reads a passing view that holds them. */
-  private static void drawThroughView(
-      Cell cell, Operation<?> operation, Map<String, Object> arguments, Query query) {
-    String view = "hearth_query_" + UUID.randomUUID().toString().substring(0, 8);
-    Runner quiet = cell.hearth().runner().quiet();
-    new Catalog(quiet).createTempView(view, query);
-    try {
-      arguments.put("sql", "SELECT * FROM " + view);
-      draw(cell, operation, arguments);
-    } finally {
-      quiet.with(Call.unwatched()).query("DROP VIEW IF EXISTS " + view).execute();
-    }
-  }
-
-  private static void draw(Cell cell, Operation<?> operation, Map<String, Object> arguments) {
-    try (Reply reply = operation.run(cell.hearth(), arguments)) {
+    try (Reply reply = operation.run(cell.hearth().offering(values), arguments)) {
       cell.show(Replies.draw(reply).display());
       reply.throwIfFailed();
     }
