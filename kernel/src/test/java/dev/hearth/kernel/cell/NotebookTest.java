@@ -93,7 +93,7 @@ class NotebookTest {
         .isEqualTo("{\"w\":\"x' OR '1'='1\",\"n\":2}\n");
     assertThat(book.run("%set")).contains(":who", "[1, 2]").doesNotContain("hunter2");
     assertThat(book.run("%schema SELECT :ids AS list")).contains("array<int>");
-    assertThat(book.run("%tables hearth_query")).contains("0 rows");
+    assertThat(book.run("%profile SELECT size(:ids) AS n")).contains("int");
     assertThatThrownBy(() -> book.run("%unset who\nSELECT :who"))
         .hasMessageContaining("UNBOUND_SQL_PARAMETER");
   }
