@@ -1,21 +1,15 @@
 package dev.hearth.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hearth.Hearth;
 import dev.hearth.config.Options;
-import dev.hearth.error.InputException;
 import dev.hearth.operation.BodyFile;
 import dev.hearth.session.Call;
 import dev.hearth.session.Progress;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.CommandLine.ExitCode;
 
@@ -72,6 +66,8 @@ final class Terminal {
 
   /** A file's text. The name {@code -} is standard input. */
   static String read(Path file) {
-    return file.toString().equals("-") ? BodyFile.read(System.in, "The input") : BodyFile.read(file);
+    return file.toString().equals("-")
+        ? BodyFile.read(System.in, "The input")
+        : BodyFile.read(file);
   }
 }

@@ -41,6 +41,7 @@ public final class BodyFile {
   }
 
   private static InputException unreadable(String name, IOException e) {
-    return new InputException("Cannot read " + name + " (" + e.getClass().getSimpleName() + ").", e);
+    return new InputException(
+        "Cannot read " + name + " (" + e.getClass().getSimpleName() + ").", e);
   }
 }

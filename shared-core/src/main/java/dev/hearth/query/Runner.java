@@ -39,19 +39,26 @@ public final class Runner {
       Call call,
       Origin origin,
       boolean readOnly,
- Parameters offered) {
+      Parameters offered) {
     this.session = session;
     this.steps = steps;
     this.scope = scope;
     this.call = call;
     this.origin = origin;
     this.readOnly = readOnly;
- this.offered = offered;
+    this.offered = offered;
   }
 
   /** A runner with full access. */
   public static Runner of(Session session, List<Step> steps) {
-    return new Runner(session, List.copyOf(steps), Scope::full, Call.create(), Origin.USER, false, Parameters.NONE);
+    return new Runner(
+        session,
+        List.copyOf(steps),
+        Scope::full,
+        Call.create(),
+        Origin.USER,
+        false,
+        Parameters.NONE);
   }
 
   public Runner with(Call other) {

@@ -4,8 +4,6 @@ import dev.hearth.error.Failure;
 import dev.hearth.error.InputException;
 import dev.hearth.operation.BodyFile;
 import dev.hearth.operation.Parameter;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;

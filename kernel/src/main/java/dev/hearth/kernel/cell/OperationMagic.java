@@ -1,17 +1,11 @@
 package dev.hearth.kernel.cell;
 
-import dev.hearth.catalog.Catalog;
 import dev.hearth.kernel.display.Replies;
 import dev.hearth.operation.Operation;
 import dev.hearth.operation.Reply;
-import dev.hearth.query.Query;
-import dev.hearth.query.Runner;
-import dev.hearth.session.Call;
 import dev.hearth.session.Parameters;
-import dev.hearth.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.UUID;
 
 /**
  * Any operation of the core as a magic: given the notebook's parameters, and drawn by its shape.
