@@ -181,7 +181,7 @@ public final class SparkSetup {
   }
 
   /** A file as an item of one of Spark's lists. */
-  static String url(Path file) {
+  public static String url(Path file) {
     return file.toUri().toString().replace(",", "%2C");
   }
 

@@ -2,16 +2,13 @@ package dev.hearth.jobs;
 
 import dev.hearth.config.Connection;
 import dev.hearth.config.Settings;
-import dev.hearth.engine.SparkDefaults;
+import dev.hearth.engine.SparkSetup;
 import dev.hearth.error.InputException;
 import dev.hearth.functions.WorkspaceJars;
 import dev.hearth.jobs.Job.DeployMode;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import java.util.List;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** A connection as the Spark settings of one job. */
@@ -23,12 +20,10 @@ final class JobSettings {
 
   static Map<String, String> of(Settings settings, DeployMode mode) {
     Connection connection = settings.connection();
-    Map<String, String> spark = new TreeMap<>(SparkDefaults.of(connection));
-    List<String> jars = new ArrayList<>(connection.jars());
-    WorkspaceJars.trusted(settings)
-        .forEach(jar -> jars.add(jar.toUri().toString().replace(",", "%2C")));
-    append(spark, "spark.jars", jars);
-    append(spark, "spark.jars.packages", connection.packages());
+    Map<String, String> spark = new TreeMap<>(SparkSetup.of(settings).settings());
+    for (Path jar : WorkspaceJars.trusted(settings)) {
+      spark.merge("spark.jars", SparkSetup.url(jar), (earlier, next) -> earlier + "," + next);
+    }
     spark.remove("spark.remote");
     if (mode == DeployMode.CONNECT) {
       spark.remove(MASTER);
@@ -42,8 +37,7 @@ final class JobSettings {
   private static void ownApplication(
       Connection connection, DeployMode mode, Map<String, String> spark) {
     String word = mode.name().toLowerCase(Locale.ROOT);
-    String master =
-        connection.master() != null ? connection.master() : spark.getOrDefault(MASTER, "local[*]");
+    String master = spark.getOrDefault(MASTER, "local[*]");
     boolean isLocal = master.startsWith("local");
     if (connection.remote() != null || (isLocal && mode == DeployMode.CLUSTER)) {
       throw new InputException(
@@ -59,18 +53,7 @@ final class JobSettings {
       spark.putIfAbsent("spark.sql.defaultCatalog", connection.catalog());
     }
     if (isLocal) {
-      spark.putIfAbsent("spark.driver.bindAddress", "127.0.0.1");
-      spark.putIfAbsent("spark.driver.host", "127.0.0.1");
       spark.putIfAbsent("spark.ui.enabled", "false");
-    }
-  }
-
-  private static void append(Map<String, String> spark, String key, List<String> more) {
-    Set<String> items = new LinkedHashSet<>(List.of(spark.getOrDefault(key, "").split(",", -1)));
-    items.addAll(more);
-    items.remove("");
-    if (!items.isEmpty()) {
-      spark.put(key, String.join(",", items));
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.hearth.config.Connection;
 import dev.hearth.config.Home;
 import dev.hearth.config.Settings;
 import dev.hearth.engine.Installation;
+import dev.hearth.engine.SparkSetup;
 import dev.hearth.error.InputException;
 import dev.hearth.error.Secrets;
 import dev.hearth.format.ConnectUrl;
@@ -54,18 +55,11 @@ final class Submission {
     this.connection = settings.connection();
     this.folder = folder;
     this.spark = JobSettings.of(settings, job.deployMode());
-    this.environment = new HashMap<>(settings.environment());
+    this.environment = new HashMap<>(SparkSetup.of(settings).environment());
     Path scratch = Files.createTempDirectory(settings.home().folder("jobs"), "job");
     this.scratch = scratch;
     cleanup.add(() -> delete(scratch));
-    Stream.of("SPARK_REMOTE", "SPARK_CONNECT_MODE", "SPARK_CONNECT_MODE_ENABLED", "SPARK_CONF_DIR")
-        .forEach(environment::remove);
     environment.put("PYTHONUNBUFFERED", "1");
-    // Agent clients often pass no locale, and the JVM would then garble arguments and output.
-    environment.putIfAbsent("LANG", "C.UTF-8");
-    if (connection.configDir() != null) {
-      environment.put("SPARK_CONF_DIR", connection.configDir().toString());
-    }
     noteSecrets(spark);
     if (job.isPython() && job.deployMode() != DeployMode.CLUSTER) {
       requirePython();
@@ -129,7 +123,6 @@ final class Submission {
     if (!Files.isExecutable(script)) {
       throw new InputException("spark_home has no bin/spark-submit that can be run: " + home);
     }
-    environment.put("SPARK_HOME", home.toString());
     return Stream.concat(Stream.of(script.toString()), words.stream()).toList();
   }
 

@@ -83,7 +83,7 @@ class JarJobTest {
   void inClientModeAJobHasASparkContextOfItsOwnAndItsExitCodeComesBack() throws IOException {
     Job job =
         job(
-            "System.out.println(spark.range(4).javaRDD().count() + \"<\" + words[0] + words[1] + \">\");"
+            "spark.sparkContext(); System.out.println(spark.range(4).count() + \"<\" + words[0] + words[1] + \">\");"
                 + " System.exit(7);",
             "",
             "--x y");

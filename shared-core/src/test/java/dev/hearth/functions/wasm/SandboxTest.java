@@ -54,6 +54,12 @@ class SandboxTest {
   }
 
   @Test
+  void simdIsRefusedBeforeAnyCall() {
+    assertThatThrownBy(() -> sandbox("(drop (i32x4.splat (local.get 0)))"))
+        .isInstanceOf(WasmFailure.class);
+  }
+
+  @Test
   void aTableCannotGrowPastItsLimit() {
     String grow = "(i32.store (i32.const 0) (table.grow (ref.null func) (i32.const %d)))";
     assertThat(sandbox(grow.formatted(300_000)).call(new Object[0])).isEqualTo(-1);
