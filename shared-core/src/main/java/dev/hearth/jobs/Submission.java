@@ -11,6 +11,8 @@ import dev.hearth.format.ConnectUrl;
 import dev.hearth.jobs.Job.DeployMode;
 import java.io.IOException;
 import java.io.Writer;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 
 /** One call of spark-submit. Its settings go in a private file, and never on a command line. */
 final class Submission {
@@ -129,7 +132,11 @@ final class Submission {
   /** Does what the spark-submit script does: Spark's launcher prints the JVM's command line. */
   private List<String> fromEngineJars(List<String> words) throws IOException {
     Path engine = Installation.of(settings.environment()).engineJar();
-    Files.createSymbolicLink(scratch.resolve("jars"), engine.getParent());
+    if (job.deployMode() == DeployMode.CONNECT && !job.isPython()) {
+      linkClientJars(engine);
+    } else {
+      Files.createSymbolicLink(scratch.resolve("jars"), engine.getParent());
+    }
     Files.writeString(
         Files.createDirectory(scratch.resolve("conf")).resolve("log4j2.properties"), QUIET_LOG);
     String java = System.getProperty("java.home");
@@ -158,6 +165,28 @@ final class Submission {
     return printed.subList(0, printed.size() - 1);
   }
 
+  /**
+   * A JVM's {@code SparkSession.builder()} takes classic Spark whenever that is on the class path.
+   * So, as in Spark's own Connect shell, the client's jar stands in for those of Spark SQL.
+   */
+  private void linkClientJars(Path engine) throws IOException {
+    Path jars = Files.createDirectory(scratch.resolve("jars"));
+    try (Stream<Path> all = Files.list(engine.resolveSibling(""))) {
+      for (Path jar : all.toList()) {
+        String name = String.valueOf(jar.getFileName());
+        if (!name.matches("(hearth-|spark-(sql|sql-api|connect)_).*")) {
+          Files.createSymbolicLink(jars.resolve(name), jar);
+        }
+      }
+    }
+    try {
+      URI client = SparkSession.class.getProtectionDomain().getCodeSource().getLocation().toURI();
+      Files.createSymbolicLink(jars.resolve("spark-connect-client.jar"), Path.of(client));
+    } catch (URISyntaxException e) {
+      throw new IOException("the Connect client's jar cannot be found", e);
+    }
+  }
+
   private ProcessBuilder inPlace() {
     ProcessBuilder builder = new ProcessBuilder().directory(folder.toFile());
     builder.environment().clear();
@@ -165,7 +194,7 @@ final class Submission {
     return builder;
   }
 
-  /** The walk does not follow the link to the engine's jars. */
+  /** The walk does not follow the links to the engine's jars. */
   private static void delete(Path scratch) {
     try (Stream<Path> tree = Files.walk(scratch)) {
       for (Path file : tree.sorted(Comparator.reverseOrder()).toList()) {
