@@ -1,6 +1,7 @@
 package dev.hearth.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.hearth.Hearth;
 import dev.hearth.jobs.Job.DeployMode;
@@ -8,6 +9,7 @@ import dev.hearth.testing.TestJars;
 import dev.hearth.testing.TestSpark;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
@@ -69,8 +71,11 @@ class JarJobTest {
     try (Hearth spark = TestSpark.open(folder)) {
       CompletableFuture<JobResult> running = spark.async(own -> own.jobs().submit(job));
       try {
-        TestSpark.awaitRunning(spark, tag);
-        assertThat(running).isNotDone();
+        await()
+            .atMost(Duration.ofMinutes(3))
+            .pollInterval(Duration.ofSeconds(1))
+            .until(() -> running.isDone() || TestSpark.runningTasks(spark, tag) > 0);
+        assertThat(running.getNow(null)).isNull();
       } finally {
         running.cancel(true);
       }
