@@ -1,4 +1,4 @@
-"""The examples of functions and jobs, built from source, from the shell, an agent and a notebook."""
+"""The example functions and jobs, built from source, in the shell, an agent and a notebook."""
 
 import asyncio
 import json
