@@ -67,7 +67,9 @@ def main() -> None:
     with installed() as folder:
         copy_example(folder)
         plan = shell("models", "plan")
-        assert plan.index(".orders (") < plan.index(".daily_sales (") < plan.index(".category_sales (")
+        assert (
+            plan.index(".orders (") < plan.index(".daily_sales (") < plan.index(".category_sales (")
+        )
         assert "BETWEEN DATE '2025-11-01' AND DATE '2025-12-01'" in plan, plan
         try:
             asyncio.run(agent())

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,7 +42,14 @@ class SafetyTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"delta, FULL", "delta, TIME", "parquet, FULL", "parquet, TIME"})
+  @Tag("slow")
+  @CsvSource({"delta, FULL", "parquet, TIME"})
+  void noFailureOrKillLosesRowsOfTheOtherKind(String format, String kind) {
+    noFailedQueryFailedAuditOrKillLosesRows(format, kind);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"delta, TIME", "parquet, FULL"})
   void noFailedQueryFailedAuditOrKillLosesRows(String format, String kind) {
     shop.model("daily", model(kind, "storage_format " + format));
     shop.source("1 a 1", "2 a 2");
