@@ -1,0 +1,4 @@
+# The containers' own hearth.yaml; see docs/connections.md. The engine does the work itself.
+connections:
+  default:
+    app_name: Hearth
