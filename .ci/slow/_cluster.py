@@ -41,7 +41,7 @@ S3 = {
     "spark.hadoop.fs.s3a.aws.credentials.provider": (
         "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider"
     ),
-    "spark.hadoop.fs.s3a.access.key": "hearth",
+    "spark.hadoop.fs.s3a.access.key": "the-store-user",
     "spark.hadoop.fs.s3a.secret.key": "${STORE_SECRET}",
 }
 FOLDER_OF_TASK = "java_method('java.lang.System', 'getProperty', 'user.dir')"
@@ -240,8 +240,8 @@ def elsewhere() -> None:
             "CREATE TABLE lost USING parquet LOCATION 'lost' AS SELECT 1 AS a",
             "INSERT OVERWRITE DIRECTORY 'lost' USING parquet SELECT 1 AS a",
         ]:
-            refuse("sql", sql, saying=["PATH_NOT_SHARED"])
-        refuse("write", "SELECT 1 AS a", "--path", "lost/", saying=["PATH_NOT_SHARED"])
+            refuse("sql", sql, saying=["workers cannot reach"])
+        refuse("write", "SELECT 1 AS a", "--path", "lost/", saying=["workers cannot reach"])
         assert not list(PROJECT.glob("*lost*"))
         assert rows("SELECT * FROM csv.`small.csv` WITH (local 'true')") == [[1, 2]]
         succeed("write", "SELECT 1 AS a", "--path", "saved.csv")
@@ -279,7 +279,7 @@ def main() -> None:
             parts[name]()
         except AssertionError:
             for log in [*WORK.glob("home/engines/*/engine.log"), *WORK.glob("*/app-*/*/stderr")]:
-                print(log, log.read_text()[-4000:], sep="\n", file=sys.stderr)
+                print(log, log.read_text()[-2000:], sep="\n", file=sys.stderr)
             raise
         finally:
             run("engine", "stop")

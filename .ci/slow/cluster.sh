@@ -25,7 +25,7 @@ mkdir -p "$work/store/lake" "$work/spark/jars"
 cat >"$work/s3.properties" <<END
 s3proxy.endpoint=http://127.0.0.1:9000
 s3proxy.authorization=aws-v2-or-v4
-s3proxy.identity=hearth
+s3proxy.identity=the-store-user
 s3proxy.credential=the-store-secret
 jclouds.provider=filesystem-nio2
 jclouds.identity=none

@@ -36,6 +36,8 @@ export HEARTH_HOME=$work/home HEARTH_TEST_REMOTE=sc://localhost
 settings=('-Dspark.master=local[8]' -Dspark.ui.enabled=false -Dspark.sql.shuffle.partitions=4
   -Dspark.default.parallelism=2 "-Dspark.sql.warehouse.dir=$work/warehouse" "-Djava.io.tmpdir=$work"
   -Dspark.extraListeners=dev.hearth.server.Activity)
+# The defaults of Spark 4, which the tests expect.
+settings+=(-Dspark.sql.ansi.enabled=true -Dspark.sql.legacy.createHiveTableByDefault=false)
 if [[ $version == 4.1.* ]]; then
   settings+=(-Dspark.sql.extensions=org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions
     -Dspark.sql.catalog.lake=org.apache.iceberg.spark.SparkCatalog
@@ -82,6 +84,8 @@ while read -r name versions reason; do
     continue
   elif [[ $name != *'#'* ]]; then
     selection+=("--select-class=dev.hearth.$name")
+  elif [[ -z $versions ]]; then
+    selection+=("--select-method=dev.hearth.$name")
   elif [[ $versions == all || ,$versions, == *,${version%.*},* ]]; then
     echo "Left out: $name: $reason"
     selection+=("--exclude-methodname=.*\\.$name")
@@ -89,7 +93,7 @@ while read -r name versions reason; do
 done <.ci/slow/versions.txt
 cd shared-core
 java "${spark_options[@]}" -cp "$TEST_CLASSPATH:$junit" org.junit.platform.console.ConsoleLauncher \
-  execute --disable-banner --disable-ansi-colors --details summary --fail-if-no-tests \
+  execute --disable-banner --disable-ansi-colors --details testfeed --fail-if-no-tests \
   --exclude-tag slow --config jqwik.database= --config jqwik.reporting.onlyfailures=true \
   --config junit.jupiter.execution.timeout.default=5m "${selection[@]}" || status=1
 exit "$status"

@@ -49,8 +49,10 @@ public final class Assembly {
     return switch (literal.getLiteralTypeCase()) {
       case STRUCT, TIMESTAMP, CALENDAR_INTERVAL -> false;
       case NULL -> !isNested(literal.getNull());
+      // Spark 3.5 reads a null element as the zero of its type.
       case ARRAY, MAP ->
-          !parts(literal).isEmpty() && parts(literal).stream().allMatch(Assembly::isExact);
+          !parts(literal).isEmpty()
+              && parts(literal).stream().allMatch(part -> !part.hasNull() && isExact(part));
       default -> true;
     };
   }

@@ -43,7 +43,7 @@ class CatalogTest {
             buyer STRUCT<email: STRING COMMENT 'verified'>, day DATE)
           USING parquet PARTITIONED BY (day) CLUSTERED BY (id) INTO 4 BUCKETS
           COMMENT 'Sales of the web shop';
-        CREATE TABLE stock (sku STRING NOT NULL, site STRING) USING delta PARTITIONED BY (site);
+        CREATE TABLE stock (sku STRING NOT NULL, site STRING) PARTITIONED BY (site);
         CREATE VIEW recent AS SELECT id FROM orders;
         CREATE TEMP VIEW scratch AS SELECT 1 AS one
         """);

@@ -83,12 +83,24 @@ class RemoteFilesTest extends FilesFixture {
 
     assertThatThrownBy(() -> write.toPath("report.csv"))
         .hasMessageContainingAll("cluster", "option local");
-    assertThat(write.mode(WriteMode.OVERWRITE).toPath(path).rows()).isEqualTo(2);
+    write.mode(WriteMode.OVERWRITE).toPath(path);
     assertThat(remote.takeNotes()).anyMatch(note -> note.contains("cluster's disk"));
     assertThatThrownBy(() -> write.mode(WriteMode.OVERWRITE).toPath(path))
         .hasMessageContaining("UNSAFE_OVERWRITE");
     write.mode(WriteMode.APPEND).toPath(path);
     assertThat(shown(remote.read(path).open().query())).hasSize(5);
+  }
+
+  @Test
+  void aWriteOnTheClusterCountsItsRows() {
+    assertThat(remote.write("SELECT * FROM range(2)").toPath(folder + "/counted").rows())
+        .isEqualTo(2);
+  }
+
+  @Test
+  void deltaOnTheClusterCanBeOverwritten() {
+    String path = folder + "/there";
+    Write write = remote.write("SELECT * FROM range(2)");
 
     write.toPath(path + ".delta");
     assertThat(write.mode(WriteMode.OVERWRITE).toPath(path + ".delta").rows()).isEqualTo(2);

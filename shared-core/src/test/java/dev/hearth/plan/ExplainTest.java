@@ -149,7 +149,8 @@ class ExplainTest {
   @Test
   void operatorsThatAnOldServerListsWithoutParentsFormTheSameTree() {
     String sql =
-        "SELECT * FROM range(4) JOIN range(3) USING (id) UNION ALL FROM range(2) UNION ALL SELECT 1";
+        "SELECT * FROM range(4) JOIN range(3) USING (id) UNION ALL SELECT * FROM range(2)"
+            + " UNION ALL SELECT 1";
     List<OperatorMetrics> told = spark.query(sql).measure();
     List<OperatorMetrics> orphans =
         told.stream().map(o -> new OperatorMetrics(o.name(), o.id(), 0, o.metrics())).toList();

@@ -74,7 +74,6 @@ class BindingTest {
         Instant.parse("2024-10-27T01:30:00Z"),
         Duration.ofSeconds(-90_061, 5_000),
         Period.of(1, 2, 0),
-        new CalendarInterval(1, 2, 3),
         DayOfWeek.MONDAY,
         new Basket(
             1,
@@ -91,6 +90,23 @@ class BindingTest {
         .isEqualTo(value);
     assertThat(spark.query("SELECT :v").bind("v", value).one(Row.class).get(0, value.getClass()))
         .isEqualTo(value);
+  }
+
+  @Test
+  void aBoundCalendarIntervalComesBackTheSame() {
+    aBoundValueComesBackTheSame(new CalendarInterval(1, 2, 3));
+  }
+
+  @Test
+  void aNullInACollectionStaysNull() {
+    Row row =
+        spark
+            .query("SELECT ?, ?")
+            .bind(Arrays.asList(1, null))
+            .bind(Arrays.asList("a", null))
+            .one(Row.class);
+
+    assertThat(row.text(0) + row.text(1)).isEqualTo("[1,null][\"a\",null]");
   }
 
   @Test

@@ -51,7 +51,6 @@ class ExactValuesTest {
           float('-inf') | float | "-Infinity"
           NULL | void | null
           'a"\\n😀' | string | "a\\"\\n😀"
-          'x' COLLATE UTF8_LCASE | string collate UTF8_LCASE | "x"
           x'00ff' | binary | "AP8="
           DATE '0001-01-01' | date | "0001-01-01"
           DATE '2024-03-05' | date | "2024-03-05"
@@ -63,7 +62,6 @@ class ExactValuesTest {
           INTERVAL '-1 02:03:04.5' DAY TO SECOND | interval day to second | "-P1DT2H3M4.5S"
           INTERVAL '106751991' DAY | interval day | "P106751991D"
           INTERVAL '0' HOUR | interval hour | "PT0S"
-          make_interval(1, 2, 0, -4, 5, 6, 7.5) | interval | "P1Y2M-4DT5H6M7.5S"
           array(1L, NULL, 9007199254740993L) | array<bigint> | [1,null,"9007199254740993"]
           array(NULL) | array<void> | [null]
           map(DATE '2024-01-01', 1.50) | map<date,decimal(3,2)> | {"2024-01-01":"1.50"}
@@ -71,14 +69,28 @@ class ExactValuesTest {
           named_struct('a', 1, 'a', 2, 'a b', NULL) | struct<a:int,a:int,`a b`:void> | {"a":1,"a_2":2,"a b":null}
           array(named_struct('m', map('k', array(1)))) | array<struct<m:map<string,array<int>>>> | [{"m":{"k":[1]}}]
           cast(NULL AS struct<a:int>) | struct<a:int> | null
-          parse_json('{"a":[1.5,null,"x"]}') | variant | {"a":[1.5,null,"x"]}
-          cast(double('NaN') AS variant) | variant | "NaN"
           """)
   void everyTypeKeepsItsValue(String expression, String type, String json) throws IOException {
     Table table = spark.query("SELECT " + expression + " AS v").table();
 
     assertThat(table.columns().get(0).type().text()).isEqualTo(type);
     assertThat(print(table, OutputFormat.JSONL)).isEqualTo("{\"v\":" + json + "}\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          'x' COLLATE UTF8_LCASE | string collate UTF8_LCASE | "x"
+          make_interval(1, 2, 0, -4, 5, 6, 7.5) | interval | "P1Y2M-4DT5H6M7.5S"
+          parse_json('{"a":[1.5,null,"x"]}') | variant | {"a":[1.5,null,"x"]}
+          cast(double('NaN') AS variant) | variant | "NaN"
+          """)
+  void theTypesOfSpark4KeepTheirValues(String expression, String type, String json)
+      throws IOException {
+    everyTypeKeepsItsValue(expression, type, json);
   }
 
   @Test
