@@ -23,11 +23,9 @@ final class DataFrames {
   private DataFrames() {}
 
   static Session.Address address(Link link) {
-    ConnectUrl url =
-        link.server()
-            .url()
-            .with(ConnectUrl.USER_ID, link.userId())
-            .with(ConnectUrl.SESSION_ID, link.sessionId());
+    ConnectUrl url = link.server().url();
+    url = link.userId().isEmpty() ? url : url.with(ConnectUrl.USER_ID, link.userId());
+    url = url.with(ConnectUrl.SESSION_ID, link.sessionId());
     ConnectUrl shown = new ConnectUrl(host(url), url.port(), url.params());
     for (String name : url.params().keySet()) {
       shown = Secrets.isSecretName(name) ? shown.without(name) : shown;
@@ -41,10 +39,12 @@ final class DataFrames {
         SparkConnectClient.builder()
             .host(host(url))
             .port(url.port())
-            .userId(link.userId())
             .sessionId(link.sessionId())
             .retryPolicy(retryPolicy())
             .interceptor(new Tagger(clientTag));
+    if (!link.userId().isEmpty()) {
+      client.userId(link.userId());
+    }
     if (Server.usesTls(url)) {
       client.enableSsl();
     }

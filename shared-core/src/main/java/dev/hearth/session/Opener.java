@@ -45,9 +45,9 @@ final class Opener {
   /** The same default as PySpark's, so that a session_id alone is enough to join its session. */
   private String userId(Server server) {
     Map<String, String> environment = connector.settings().environment();
-    String user =
-        environment.getOrDefault(
-            "SPARK_USER", environment.getOrDefault("USER", System.getProperty("user.name")));
+    // With neither variable, as in many containers, PySpark names no user.
+    String unnamed = server.url().sessionId().isPresent() ? "" : System.getProperty("user.name");
+    String user = environment.getOrDefault("SPARK_USER", environment.getOrDefault("USER", unnamed));
     return server.url().userId().orElse(server.instanceId().isEmpty() ? user : "hearth");
   }
 

@@ -173,6 +173,10 @@ class QueryTest {
     assertThatThrownBy(() -> spark.query("SELECT 1 / (id - 5) FROM range(10)").list())
         .hasMessageStartingWith("[DIVIDE_BY_ZERO] Division by zero.")
         .hasMessageContaining("line 1, column 8");
+  }
+
+  @Test
+  void aFailureInDeltaKeepsItsClass() {
     assertThatThrownBy(() -> spark.query("DESCRIBE HISTORY delta.`nowhere`").list())
         .hasMessageStartingWith("[DELTA_");
   }
