@@ -116,7 +116,8 @@ final class Failures {
             ? String.valueOf(error.getStatus().getDescription())
             : chain.get(0).getMessage();
     // An exception may have no message, and its class is then all that is known.
-    String message = concise(whole.isBlank() ? "The server threw " + info.getReason() + "." : whole);
+    String message =
+        concise(whole.isBlank() ? "The server threw " + info.getReason() + "." : whole);
     if (chain.size() > 1) {
       String root = concise(chain.get(chain.size() - 1).getMessage());
       if (!root.isBlank() && !message.contains(root)) {
