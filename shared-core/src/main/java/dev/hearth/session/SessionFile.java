@@ -32,10 +32,6 @@ final class SessionFile {
       String setup,
       String database) {
 
-    Entry withSetup(String digest) {
-      return new Entry(userId, sessionId, serverSideId, engine, digest, database);
-    }
-
     Entry withDatabase(String name) {
       return new Entry(userId, sessionId, serverSideId, engine, setup, name);
     }

@@ -119,16 +119,16 @@ final class SharedLink implements Links {
       // The first request meets the same fault, and the new session is prepared then.
       return entry;
     }
-    opener.prepare(entry.on(server));
-    Entry prepared = entry.withSetup(opener.digest());
-    file().write(prepared);
-    return prepared;
+    return prepare(entry.on(server), entry.database());
+  }
+
+  private Entry open(Server server, String earlierDatabase) {
+    String sessionId = server.url().sessionId().orElseGet(() -> UUID.randomUUID().toString());
+    return prepare(opener.open(server, sessionId), earlierDatabase);
   }
 
   /** The current database is carried over, or an unqualified name would hit another table. */
-  private Entry open(Server server, String earlierDatabase) {
-    Link opened =
-        opener.open(server, server.url().sessionId().orElseGet(() -> UUID.randomUUID().toString()));
+  private Entry prepare(Link opened, String earlierDatabase) {
     opener.prepare(opened);
     String current = earlierDatabase;
     if (!current.isEmpty()) {
@@ -144,7 +144,7 @@ final class SharedLink implements Links {
             opened.userId(),
             opened.sessionId(),
             opened.serverSideId(),
-            server.instanceId(),
+            opened.server().instanceId(),
             opener.digest(),
             current);
     file().write(entry);
