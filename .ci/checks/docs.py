@@ -21,9 +21,10 @@ PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
 REFERENCE = Path("docs/tools.md")
 INTRODUCTION = """# Tools
 
-This page is generated from the operations. Each is an MCP tool, a magic and a shell command, but for
-`fetch` and `cancel`, which only [agents](agents.md) need. An argument in bold is required. In the
-shell and in a magic, `partition_by` is `--partition-by`, and an object is JSON or `key=value`.
+This page is generated from the operations. Each is an MCP tool, a magic and a shell command.
+Only [agents](agents.md) have `fetch` and `cancel`, and SQL cells and `hearth sql` stand for `query`
+and `execute`. An argument in bold is required. In the shell and in a magic, `partition_by` is
+`--partition-by`, and an object is JSON or `key=value`.
 """
 
 

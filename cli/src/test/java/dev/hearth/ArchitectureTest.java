@@ -104,7 +104,7 @@ class ArchitectureTest {
           """
           org.apache.spark.connect.proto.. org.sparkproject.io.. org.sparkproject.com.. | dev.hearth.session..
           org.apache.spark.sql.connect.client.. | dev.hearth.session..
-          scala.. | dev.hearth.session.. dev.hearth.sql.. dev.hearth.format..
+          scala.. | dev.hearth.session.. dev.hearth.sql.. dev.hearth.format.. dev.hearth.functions.wasm
           org.apache.arrow.. | dev.hearth.result..
           io.modelcontextprotocol.. reactor.. org.eclipse.jetty.. | dev.hearth.mcp..
           io.github.spencerpark.. org.zeromq.. | dev.hearth.kernel..

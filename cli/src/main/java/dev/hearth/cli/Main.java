@@ -2,7 +2,7 @@ package dev.hearth.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.hearth.Version;
+import dev.hearth.config.Version;
 import dev.hearth.error.HearthException;
 import dev.hearth.error.InputException;
 import dev.hearth.error.Secrets;

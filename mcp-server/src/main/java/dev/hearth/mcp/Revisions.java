@@ -2,7 +2,7 @@ package dev.hearth.mcp;
 
 import static io.modelcontextprotocol.modern.McpSchema.LATEST_PROTOCOL_VERSION;
 
-import dev.hearth.Version;
+import dev.hearth.config.Version;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCNotification;

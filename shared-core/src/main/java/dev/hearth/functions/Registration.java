@@ -1,7 +1,7 @@
 package dev.hearth.functions;
 
-import dev.hearth.Version;
 import dev.hearth.config.FunctionEntry;
+import dev.hearth.config.Version;
 import dev.hearth.error.Failure;
 import dev.hearth.error.InputException;
 import dev.hearth.error.Secrets;

@@ -2,10 +2,10 @@ package dev.hearth.operation;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.hearth.Hearth;
-import dev.hearth.Version;
 import dev.hearth.access.AccessLevel;
 import dev.hearth.catalog.Namespace;
 import dev.hearth.catalog.Relation;
+import dev.hearth.config.Version;
 import dev.hearth.error.HearthException;
 import dev.hearth.error.Secrets;
 import dev.hearth.format.ConnectUrl;

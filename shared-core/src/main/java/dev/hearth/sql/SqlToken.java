@@ -3,6 +3,7 @@ package dev.hearth.sql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 
@@ -79,5 +80,14 @@ public record SqlToken(Kind kind, int type, String text, int start, boolean clos
       return Kind.NUMBER;
     }
     return Character.isLetter(text.charAt(0)) ? Kind.KEYWORD : Kind.SIGN;
+  }
+
+  /** Every word of Spark's grammar. */
+  public static List<String> keywords() {
+    return IntStream.rangeClosed(1, SqlBaseLexer.VOCABULARY.getMaxTokenType())
+        .mapToObj(type -> String.valueOf(SqlBaseLexer.VOCABULARY.getLiteralName(type)))
+        .filter(literal -> literal.matches("'[A-Z_]+'"))
+        .map(literal -> literal.substring(1, literal.length() - 1))
+        .toList();
   }
 }

@@ -4,9 +4,7 @@ import dev.hearth.sql.SqlToken;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 
 /** SQL's words, by where they are likely. */
 final class Keywords {
@@ -57,15 +55,6 @@ final class Keywords {
 
   static boolean endsTable(SqlToken token) {
     return AFTER_TABLES.contains(token.text().toUpperCase(Locale.ROOT));
-  }
-
-  /** Every word of Spark's grammar. */
-  static List<String> all() {
-    return IntStream.rangeClosed(1, SqlBaseLexer.VOCABULARY.getMaxTokenType())
-        .mapToObj(type -> String.valueOf(SqlBaseLexer.VOCABULARY.getLiteralName(type)))
-        .filter(literal -> literal.matches("'[A-Z_]+'"))
-        .map(literal -> literal.substring(1, literal.length() - 1))
-        .toList();
   }
 
   /** In lower case for someone who types so. */

@@ -50,7 +50,7 @@ final class SqlCompleter implements BodyCompleter {
     }
     Completions found = Completions.of(start, end, typed, candidates);
     return found.matches().isEmpty() && path.isEmpty() && typed.length() > 1 && !inQuotes
-        ? Completions.of(start, end, typed, Keywords.matches(Keywords.all(), typed))
+        ? Completions.of(start, end, typed, Keywords.matches(SqlToken.keywords(), typed))
         : found;
   }
 

@@ -1,6 +1,6 @@
 package dev.hearth.kernel.protocol;
 
-import dev.hearth.Version;
+import dev.hearth.config.Version;
 import dev.hearth.kernel.cell.Notebook;
 import dev.hearth.kernel.editor.Editor;
 import io.github.spencerpark.jupyter.messages.Header;

@@ -1,4 +1,4 @@
-package dev.hearth;
+package dev.hearth.config;
 
 import java.util.Objects;
 
