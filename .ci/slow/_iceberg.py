@@ -17,18 +17,14 @@ succeed("trust")
 
 orders = "SELECT id, id % 2 AS kind FROM range(4)"
 succeed("write", orders, "--table", "orders", "--partition-by", "kind")
-succeed("write", orders, "--table", "orders", "--mode", "append")
-assert rows("DELETE FROM orders WHERE id = 0; SELECT count(*) FROM lake.shop.orders") == [[6]]
-assert rows("SELECT count(*) FROM orders.snapshots") == [[3]]
+refuse("write", orders, "--table", "orders", "--mode", "overwrite", saying=["iceberg", "INSERT"])
+assert rows(
+    f"INSERT INTO orders {orders}; DELETE FROM orders WHERE id = 0;"
+    "SELECT count(*), (SELECT count(*) FROM lake.shop.orders.snapshots) FROM orders"
+) == [[6, 3]]
 assert "orders" in succeed("catalog")
 assert "kind" in succeed("schema", "orders")
 assert "kind" in succeed("profile", "orders")
 assert "orders" in succeed("explain", "SELECT * FROM orders WHERE kind = 1", "--mode", "analyze")
 refuse("sql", "SELECT * FROM order", saying=["orders"])
-
-failing = "SELECT if(id < 3, id, raise_error('halfway')) AS id, id % 2 AS kind FROM range(4)"
-refuse("write", failing, "--table", "orders", "--mode", "overwrite", saying=["halfway"])
-assert rows("SELECT count(*) FROM orders") == [[6]]
-succeed("write", orders, "--table", "orders", "--mode", "overwrite")
-assert rows("SELECT count(*) FROM orders") == [[4]]
 print("The Iceberg catalog works.")
