@@ -45,6 +45,12 @@ final class Server {
     return server;
   }
 
+  /** Opens the metastore, and takes needless work out of every later statement. */
+  void streamline() {
+    MetastoreThread.install(spark);
+    HadoopSources.forget(spark.sharedState().hadoopConf());
+  }
+
   int port() {
     return SparkConnectService$.MODULE$.localPort();
   }

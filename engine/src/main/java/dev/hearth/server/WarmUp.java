@@ -64,6 +64,11 @@ final class WarmUp {
     try {
       // The caller that started the engine is still connecting, and needs all that this loads.
       execute(service, "SELECT 1");
+      // A busy engine needs this most, so it does not wait long.
+      for (int waited = 0; waited < 50 && !isQuiet(); waited++) {
+        Thread.sleep(100);
+      }
+      server.streamline();
       for (String statement : statements()) {
         awaitQuiet();
         execute(service, statement);
@@ -104,9 +109,13 @@ final class WarmUp {
   }
 
   private void awaitQuiet() throws InterruptedException {
-    while (server.hasOperations() || Gate.sinceLastCall().compareTo(QUIET) < 0) {
+    while (!isQuiet()) {
       Thread.sleep(100);
     }
+  }
+
+  private boolean isQuiet() {
+    return !server.hasOperations() && Gate.sinceLastCall().compareTo(QUIET) >= 0;
   }
 
   private void execute(SparkConnectServiceBlockingStub service, String sql) {

@@ -65,6 +65,11 @@ final class JvmOptions {
             "-Djava.io.tmpdir=" + new Home(folder.scratch()).folder(),
             "-XX:ErrorFile=" + folder.path().resolve("crash.log"),
             "-XX:+ExitOnOutOfMemoryError",
+            // A full heap ends the engine, instead of leaving it collecting and answering no one.
+            "-XX:GCTimeLimit=90",
+            "-XX:GCHeapFreeLimit=10",
+            // The heap grows only if collecting takes a twentieth of the time, not a hundredth.
+            "-XX:GCTimeRatio=19",
             // With the parallel collector, one task in a compiled loop could otherwise stall every
             // thread.
             "-XX:+UseCountedLoopSafepoints",

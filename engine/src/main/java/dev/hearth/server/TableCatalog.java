@@ -1,0 +1,26 @@
+package dev.hearth.server;
+
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.delta.catalog.DeltaCatalog;
+
+/** Delta's catalog, less the look-up of {@code parquet.`/a/path`} as a table in the metastore. */
+public final class TableCatalog extends DeltaCatalog {
+  @Override
+  public Table loadTable(Identifier name) {
+    // No stored table has a slash in its name.
+    if (name.name().contains("/")
+        && name.namespace().length == 1
+        && name.namespace()[0].matches("(?i)parquet|csv|json|orc|avro|text|binaryFile")) {
+      return TableCatalog.<RuntimeException>missing(name);
+    }
+    return super.loadTable(name);
+  }
+
+  /** Scala's override declares no checked exception, though Spark expects this one of it. */
+  @SuppressWarnings("unchecked")
+  private static <E extends Exception> Table missing(Identifier name) throws E {
+    throw (E) new NoSuchTableException(name);
+  }
+}
