@@ -36,7 +36,7 @@ def csv(stage: Stage, report: Report) -> None:
     path = stage.folder / "lineitem.csv"
     if not path.exists():
         table = stage.tpch(1)["lineitem"]
-        sql = f"FROM {table} UNION ALL FROM {table} WHERE l_linenumber <= 2"
+        sql = f"FROM {table} UNION ALL SELECT * FROM {table} WHERE l_linenumber <= 2"
         with path.with_suffix(".part").open("wb") as out:
             command = [HEARTH, "sql", "--format", "csv", sql]
             subprocess.run(command, cwd=stage.folder, stdout=out, check=True)
