@@ -3,6 +3,9 @@
 import argparse
 import os
 import platform
+import sys
+import time
+import traceback
 
 import bulk
 import functions
@@ -45,12 +48,20 @@ def main() -> None:
     names = parser.parse_args().groups or list(GROUPS)
     stage = Stage()
     report = Report()
+    failed = []
     try:
         for name in names:
-            GROUPS[name](stage, report)
+            print(time.strftime("%X"), name, file=sys.stderr)
+            try:
+                GROUPS[name](stage, report)
+            except Exception:
+                traceback.print_exc()
+                failed.append(name)
     finally:
         stage.hearth("engine", "stop")
         print(f"{platform.machine()}, {os.cpu_count()} cores\n\n{report.markdown()}")
+    if failed:
+        sys.exit(f"These groups failed: {' '.join(failed)}")
 
 
 main()

@@ -77,6 +77,8 @@ final class SparkSettings {
 
   private static void behaviour(Map<String, String> settings) {
     settings.put("spark.app.name", "Hearth");
+    // Connect holds a result until its reader has taken it. Past this, it would fill the heap.
+    settings.put("spark.driver.maxResultSize", (Runtime.getRuntime().maxMemory() >> 20) / 3 + "m");
     settings.put("spark.scheduler.mode", "FAIR");
     settings.put("spark.connect.progress.reportInterval", "250ms");
     settings.put("spark.connect.session.manager.defaultSessionTimeout", "24h");

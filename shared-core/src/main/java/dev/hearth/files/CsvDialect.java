@@ -125,15 +125,6 @@ record CsvDialect(String separator, String quote, String escape, boolean trim) {
         + "\\z";
   }
 
-  /** Matches a record of this many cells that has no quote, and no byte that failed to decode. */
-  Optional<String> unquoted(int width) {
-    String cell = "[^" + literal(separator + quote) + "\uFFFD]*";
-    return separator.length() > 1
-        ? Optional.empty()
-        : Optional.of(
-            "\\A(?>" + cell + ")(?>" + literal(separator) + cell + "){" + (width - 1) + "}+\\z");
-  }
-
   /** Matches a record of nothing but separators and spaces. */
   String empty() {
     return "\\A[ \\t" + literal(separator) + "]*+\\z";

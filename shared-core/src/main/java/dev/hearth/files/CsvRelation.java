@@ -184,10 +184,6 @@ final class CsvRelation {
                       "%s looks like a row of totals. Set the option skipTotal to true to leave it out, or to false to read it.",
                       place)));
     }
-    // One pass clears nearly every record of a clean file.
-    dialect
-        .unquoted(layout.width())
-        .ifPresent(plain -> check.append(" WHEN " + Sql.matches("value", plain) + " THEN true"));
     (undecoded && source.takesOptions()
             ? Optional.of("NOT is_valid_utf8(value)")
             : layout.encoding().garbled("value"))
@@ -227,8 +223,11 @@ final class CsvRelation {
 
   private String fits() {
     int separatorBytes = (layout.width() - 1) * dialect.separator().getBytes(UTF_8).length;
+    // Spark's quickest way to count commas: the place of one more item in the list that they part.
     String counted =
-        "octet_length(value) - octet_length(replace(value, "
+        dialect.separator().equals(",")
+            ? "find_in_set('\\n', concat(value, ',\\n')) = " + (layout.width() + 1)
+            : "octet_length(value) - octet_length(replace(value, "
             + Sql.text(dialect.separator())
             + ", '')) = "
             + separatorBytes;

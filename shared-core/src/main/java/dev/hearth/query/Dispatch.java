@@ -234,6 +234,9 @@ final class Dispatch implements BatchSource {
     if (failure.errorClass().equals("UNBOUND_SQL_PARAMETER")) {
       advised = failure.withAdvice(unboundAdvice());
     }
+    if (failure.message().contains("spark.driver.maxResultSize")) {
+      advised = failure.withAdvice("Save so large a result with write, which sends no rows here.");
+    }
     if (runner.origin() == Origin.USER) {
       for (Step step : runner.steps()) {
         advised = step.advise(advised, statement, runner.quiet());
