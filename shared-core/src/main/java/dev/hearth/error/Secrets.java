@@ -10,7 +10,7 @@ public final class Secrets {
   public static final String MASK = "***";
 
   private static final String NAME =
-      "(?:password|passwd|pwd|passphrase|secret|token|credentials?|authorization"
+      "(?:password|passwd|pwd|passphrase|secret|(?<!Unrecognized )token|credentials?|authorization"
           + "|(?:access|secret|account|private|api)[._-]?key|(?<![a-z])sig(?:nature)?)";
   private static final String SUFFIX = "(?:[._-][\\w.-]{0,200}+)?+";
   private static final String QUOTED =

@@ -98,6 +98,7 @@ public enum OutputFormat {
         return true;
       }
     }
-    return field.isEmpty();
+    // Readers drop the spaces around a bare field.
+    return field.isEmpty() || field.charAt(0) <= ' ' || field.charAt(field.length() - 1) <= ' ';
   }
 }

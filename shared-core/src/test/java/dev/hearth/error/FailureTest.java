@@ -59,6 +59,7 @@ class FailureTest {
       strings = {
         "SELECT token, password FROM users",
         "The token was refused: try again",
+        "Unrecognized token 'nul'",
         "SELECT * FROM parquet.`s3://bucket/a@b`",
         "SELECT design = 1, signal = 2"
       })
