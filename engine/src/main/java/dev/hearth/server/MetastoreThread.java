@@ -3,14 +3,14 @@ package dev.hearth.server;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.lang.reflect.Field;
-import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
+import javassist.util.proxy.MethodHandler;
+import javassist.util.proxy.ProxyFactory;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.hive.HiveExternalCatalog;
 import org.apache.spark.sql.hive.client.HiveClient;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * and never closes it; Connect starts a thread for each statement. Spark already takes these calls
  * one at a time, and here no cancel can interrupt Derby in the middle of one.
  */
-final class MetastoreThread implements InvocationHandler {
+final class MetastoreThread implements MethodHandler {
   private static final String NAME = "metastore";
 
   private final ExecutorService thread =
@@ -37,12 +37,13 @@ final class MetastoreThread implements InvocationHandler {
   /** Opens the metastore, if no statement has yet. */
   static void install(SparkSession spark) {
     if (spark.sharedState().externalCatalog().unwrapped() instanceof HiveExternalCatalog catalog) {
-      Object client =
-          Proxy.newProxyInstance(
-              HiveClient.class.getClassLoader(),
-              new Class<?>[] {HiveClient.class},
-              new MetastoreThread(catalog.client()));
+      // The JDK's own proxies would wrap the checked exceptions that Scala does not declare.
+      ProxyFactory factory = new ProxyFactory();
+      factory.setInterfaces(new Class<?>[] {HiveClient.class});
+      factory.setFilter(method -> method.getDeclaringClass() == HiveClient.class);
       try {
+        Object client =
+            factory.create(new Class<?>[0], new Object[0], new MetastoreThread(catalog.client()));
         Field field = HiveExternalCatalog.class.getDeclaredField("client");
         field.setAccessible(true);
         field.set(catalog, client);
@@ -53,11 +54,13 @@ final class MetastoreThread implements InvocationHandler {
   }
 
   @Override
-  public @Nullable Object invoke(Object proxy, Method method, @Nullable Object[] arguments)
+  public @Nullable Object invoke(
+      Object proxy, Method method, @Nullable Method inherited, @Nullable Object[] arguments)
       throws Throwable {
     SQLConf settings = SQLConf.get();
     FutureTask<Object> call =
-        new FutureTask<>(() -> SQLConf.withExistingConf(settings, () -> attempt(method, arguments)));
+        new FutureTask<>(
+            () -> SQLConf.withExistingConf(settings, () -> attempt(method, arguments)));
     // These act on their caller's thread: one runs the caller's code, one sets its class loader.
     if (Thread.currentThread().getName().equals(NAME)
         || method.getName().matches("withHiveState|addJar")) {
