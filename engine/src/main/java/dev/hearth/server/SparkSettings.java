@@ -45,8 +45,7 @@ final class SparkSettings {
   }
 
   private static void delta(SparkConf conf) {
-    conf.setIfMissing(
-        "spark.sql.catalog.spark_catalog", "dev.hearth.server.TableCatalog");
+    conf.setIfMissing("spark.sql.catalog.spark_catalog", "dev.hearth.server.TableCatalog");
     conf.setIfMissing("spark.sql.sources.default", "delta");
     conf.setIfMissing("spark.databricks.delta.properties.defaults.columnMapping.mode", "name");
     append(conf, "spark.sql.extensions", DELTA);

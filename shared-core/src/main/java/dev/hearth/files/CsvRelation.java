@@ -228,9 +228,9 @@ final class CsvRelation {
         dialect.separator().equals(",")
             ? "find_in_set('\\n', concat(value, ',\\n')) = " + (layout.width() + 1)
             : "octet_length(value) - octet_length(replace(value, "
-            + Sql.text(dialect.separator())
-            + ", '')) = "
-            + separatorBytes;
+                + Sql.text(dialect.separator())
+                + ", '')) = "
+                + separatorBytes;
     return dialect.quote().isEmpty()
         ? counted
         : "IF(contains(value, %s), %s, %s)"

@@ -23,6 +23,11 @@ import org.sparkproject.io.grpc.protobuf.StatusProto;
 final class Failures {
   private static final Pattern ERROR_CLASS = Pattern.compile("\\[([A-Z_][A-Z0-9_.]+)] ");
   private static final Pattern LINE = Pattern.compile("line (\\d{1,9}),? pos (\\d{1,9})");
+
+  /** Where a running query failed. Spark 3.5 tells it only in the message, counting from 1. */
+  private static final Pattern CONTEXT =
+      Pattern.compile("== SQL ?\\(line ([1-9]\\d{0,8}), position ([1-9]\\d{0,8})\\)");
+
   private static final Pattern TRAILER =
       Pattern.compile(
           "\\s*SQLSTATE: \\w{5}|;? ?\\(?line \\d+,? pos \\d+|\\s*== (SQL|DataFrame)\\b|\\n\\s+at "
@@ -170,6 +175,11 @@ final class Failures {
           return Position.at(sql, sql.offsetByCodePoints(0, start));
         }
       }
+    }
+    Matcher context = CONTEXT.matcher(message);
+    if (context.find() && !sql.isEmpty()) {
+      return new Position(
+          sql, Integer.parseInt(context.group(1)), Integer.parseInt(context.group(2)));
     }
     Matcher line = LINE.matcher(message);
     return line.find() && !sql.isEmpty()
