@@ -104,7 +104,8 @@ def notebook(stage: Stage, report: Report) -> None:
             "%load_ext sql\n%config SqlMagic.displaylimit = 100\n%sql spark"
         )
         for cell in cells:
-            assert ours.cell(cell).count("<td") == theirs.cell(cell).count("<td") > 0, cell
+            # Hearth draws at most 200 columns, so the rows are counted.
+            assert ours.cell(cell).count("<tr") == theirs.cell(cell).count("<tr") > 1, cell
         hearth, rival = races([[timed(ours.cell, c), timed(theirs.cell, c)] for c in cells])
     report.ratio("warm notebook cell", hearth, "JupySQL", rival, 0.3)
 
