@@ -1,6 +1,5 @@
 package dev.hearth.cli;
 
-
 import dev.hearth.Hearth;
 import dev.hearth.config.Options;
 import dev.hearth.operation.BodyFile;
