@@ -120,7 +120,8 @@ class Agent:
     def tasks(self) -> int:
         """How many tasks the engine runs for its clients. Asking needs admin access."""
         probe = "SELECT java_method('dev.hearth.server.Activity', 'runningTasks', 'hearth-client')"
-        return int(self.call("execute", sql=probe)["rows"][0][0])
+        # Over VALUES, Spark works this out as it plans, so asking starts no task of its own.
+        return int(self.call("execute", sql=f"{probe} FROM VALUES (1)")["rows"][0][0])
 
     def __enter__(self) -> Self:
         return self
