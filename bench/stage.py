@@ -84,8 +84,9 @@ class Stage:
 
     def java(self, main: str, *arguments: str) -> list[str]:
         path = f"{BENCH}/target/classes:{(BENCH / 'target/classpath.txt').read_text()}"
-        opens = "--add-opens=java.base/java.nio=ALL-UNNAMED"
-        return ["java", opens, "-cp", path, f"dev.hearth.bench.{main}", *arguments]
+        opened = ("java.nio", "sun.util.calendar")
+        opens = [f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in opened]
+        return ["java", *opens, "-cp", path, f"dev.hearth.bench.{main}", *arguments]
 
     def contestants(self) -> Java:
         return Java(self.java("Contestants"), self.folder)
