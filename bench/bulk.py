@@ -1,8 +1,10 @@
 """Large results and large files, through the shell."""
 
 import json
-import os
+import re
 import subprocess
+from itertools import islice
+from pathlib import Path
 
 from stage import HEARTH, Stage, same
 from timing import Report, race, timed
@@ -25,8 +27,12 @@ def export(stage: Stage, report: Report) -> None:
     sql = f"SELECT m.* FROM {stage.shape('million')} m CROSS JOIN range(10)"
     command = [HEARTH, "sql", "--format", "jsonl", sql]
     with subprocess.Popen(command, cwd=stage.folder, stdout=subprocess.PIPE) as process:
-        assert process.stdout and sum(1 for _ in process.stdout) == 10_000_000
-        megabytes = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+        assert process.stdout
+        # The peak is read near the end: the one that wait4 reports includes this process's own.
+        early = sum(1 for _ in islice(process.stdout, 9_990_000))
+        status = Path(f"/proc/{process.pid}/status").read_text()
+        assert early + sum(1 for _ in process.stdout) == 10_000_000
+    megabytes = int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) / 1024
     measure = "client memory for ten million rows"
     report.figure(measure, f"{megabytes:.0f} MB", "400 MB", megabytes < 400)
 
