@@ -133,6 +133,8 @@ final class SparkSettings {
     settings.put("spark.sql.files.minPartitionNum", Integer.toString(cores * 4));
     // Spark would clear 64 MB for each grouping and sort of each task, however few its rows.
     settings.put("spark.buffer.pageSize", "4m");
+    // A grouping's first table, which every row visits, then fits the processor's cache.
+    settings.put("spark.sql.codegen.aggregate.fastHashMap.capacityBit", "12");
     // Delta's VACUUM starts this many tasks however few files there are: by default, 10,000.
     settings.put(
         "spark.sql.sources.parallelPartitionDiscovery.parallelism", Integer.toString(cores * 4));

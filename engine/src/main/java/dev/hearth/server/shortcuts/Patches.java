@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import javassist.CannotCompileException;
@@ -13,6 +14,7 @@ import javassist.CtClass;
 import javassist.CtMethod;
 import javassist.NotFoundException;
 import javassist.expr.ExprEditor;
+import javassist.expr.MethodCall;
 import javassist.expr.NewExpr;
 
 /**
@@ -33,10 +35,12 @@ final class Patches {
     pool.importPackage("org.apache.spark.sql.types");
   }
 
-  static void install(Patch patch) throws ReflectiveOperationException {
+  static void install(List<Patch> all) throws ReflectiveOperationException {
     Patches patches = new Patches();
     try {
-      patch.addTo(patches);
+      for (Patch patch : all) {
+        patch.addTo(patches);
+      }
       Map<Class<?>, byte[]> files = new HashMap<>();
       for (CtClass type : patches.changed) {
         files.put(Class.forName(type.getName()), type.toBytecode());
@@ -60,6 +64,22 @@ final class Patches {
       }
     }
     throw new NotFoundException(type.getName() + "." + method);
+  }
+
+  /** Has a method run this code where it calls another, whose object and arguments $0, $1… are. */
+  void replaceCall(Class<?> type, String method, String called, String code)
+      throws NotFoundException, CannotCompileException {
+    open(type.getName())
+        .getDeclaredMethod(method)
+        .instrument(
+            new ExprEditor() {
+              @Override
+              public void edit(MethodCall call) throws CannotCompileException {
+                if (call.getMethodName().equals(called)) {
+                  call.replace(code);
+                }
+              }
+            });
   }
 
   /** Has a class make objects of a subclass, wherever it makes those of its superclass. */

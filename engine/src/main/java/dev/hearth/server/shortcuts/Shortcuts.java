@@ -6,6 +6,7 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
@@ -103,20 +104,27 @@ public final class Shortcuts implements SparkSessionExtensionsProvider {
     if (Shortcut.HADOOP_SOURCES.isChosen()) {
       HadoopSources.forget(spark.sparkContext().hadoopConfiguration());
     }
-    if (Shortcut.LONG_DECIMALS.isChosen()) {
-      Patches.install(LongDecimals::addTo);
-    }
-    if (Shortcut.SHUFFLE_STREAMS.isChosen()) {
-      Patches.install(ShuffleStreams::addTo);
-    }
-    if (Shortcut.SMALL_SIDE_FIRST.isChosen()) {
-      Patches.install(SmallSideFirst::addTo);
-    }
+    Patches.install(
+        Stream.of(Shortcut.values()).filter(Shortcut::isChosen).map(Shortcuts::patch).toList());
+  }
+
+  /** Only the classes of those that are chosen are loaded, since not all fit every Spark. */
+  private static Patches.Patch patch(Shortcut shortcut) {
+    return switch (shortcut) {
+      case KEY_FILTERS -> KeyFilters::addTo;
+      case LONG_DECIMALS -> LongDecimals::addTo;
+      case PACKED_VALUES -> PackedValues::addTo;
+      case PLAIN_FUNCTIONS -> PlainFunctions::addTo;
+      case PREFIX_SORTS -> PrefixSorts::addTo;
+      case RANKED_KEYS -> RankedKeys::addTo;
+      case SHUFFLE_STREAMS -> ShuffleStreams::addTo;
+      case SMALL_SIDE_FIRST -> SmallSideFirst::addTo;
+      default -> patches -> {};
+    };
   }
 
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
-
     extensions.injectPreCBORule(KnownDeltaScans::new);
     extensions.injectQueryPostPlannerStrategyRule(session -> new SingleTask());
     extensions.injectPlannerStrategy(session -> new ConstantRow());

@@ -9,6 +9,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import javassist.CannotCompileException;
 import javassist.NotFoundException;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.LessThan;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
+import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
@@ -34,13 +41,18 @@ import scala.collection.immutable.Seq;
  * machine has no idle workers that would gain from starting both.
  */
 public final class SmallSideFirst {
+  /** Spark's method that turns a plan's exchanges into stages, and says whether all are done. */
+  static final String STAGING = "createNonResultQueryStages";
+
+  /** A shuffle of less is not worth a wait for the keys that might filter it. */
+  private static final double LARGE_BYTES = 16 << 20;
+
   private SmallSideFirst() {}
 
   static void addTo(Patches patches) throws NotFoundException, CannotCompileException {
-    // The method turns a plan's exchanges into stages, and says whether all of them are done.
     patches.prepend(
         AdaptiveSparkPlanExec.class,
-        "createNonResultQueryStages",
+        STAGING,
         1,
         """
         { int side = SmallSideFirst.side($0, $1);
@@ -60,19 +72,45 @@ public final class SmallSideFirst {
     List<SparkPlan> sides = asJava(join.children());
     if (sides.size() != 2
         || !join.logicalLink().exists(link -> link instanceof Join)
-        || sides.stream().anyMatch(SmallSideFirst::isBroadcast)
         || !Shortcut.SMALL_SIDE_FIRST.isOn()
-        || query.conf().autoBroadcastJoinThreshold() < 0
-        || query.inputPlan().exists(node -> !node.expressions().forall(it -> it.deterministic()))) {
+        || !isFor(query)) {
       return -1;
     }
-    int first = bytes(sides.get(0)) < bytes(sides.get(1)) ? 0 : 1;
+    int first = bytes(sides.get(0)) <= bytes(sides.get(1)) ? 0 : 1;
     boolean canWait = sides.get(1 - first).exists(node -> node instanceof Exchange);
+    if (sides.stream().anyMatch(SmallSideFirst::isBroadcast)) {
+      first = isBroadcast(sides.get(0)) ? 0 : 1;
+      canWait =
+          Shortcut.KEY_FILTERS.isOn()
+              && KeyFilters.canFilter((BaseJoinExec) join, 1 - first)
+              && sides.get(1 - first).exists(SmallSideFirst::isLargeShuffle);
+    }
     if (!canWait || !measured(join, first).exists(SmallSideFirst::isToRun)) {
       return -1;
     }
     Shortcut.SMALL_SIDE_FIRST.count();
     return first;
+  }
+
+  /** Drawn numbers depend on how the rows are spread, which another kind of join changes. */
+  static boolean isFor(AdaptiveSparkPlanExec query) {
+    return query.conf().autoBroadcastJoinThreshold() >= 0
+        && !query.inputPlan().exists(node -> node.expressions().exists(SmallSideFirst::isDrawn));
+  }
+
+  /** Not the conditions with which {@code explain} wraps a query, as no id is below 0. */
+  private static boolean isDrawn(Expression expression) {
+    return !expression.deterministic()
+        && !((expression instanceof LessThan || expression instanceof GreaterThanOrEqual)
+            && expression.children().head() instanceof MonotonicallyIncreasingID
+            && expression.children().last() instanceof Literal zero
+ && Long.valueOf(0).equals(zero.value()));
+  }
+
+  private static boolean isLargeShuffle(SparkPlan node) {
+    return node instanceof ShuffleExchangeExec shuffle
+        && !(shuffle.outputPartitioning() instanceof SinglePartition$)
+        && bytes(shuffle) > LARGE_BYTES;
   }
 
   /** Spark learns sizes only from shuffles, so a side that filters its groups is given one. */
