@@ -70,12 +70,11 @@ final class Patches {
   void replaceCall(Class<?> type, String method, String called, String code)
       throws NotFoundException, CannotCompileException {
     open(type.getName())
-        .getDeclaredMethod(method)
         .instrument(
             new ExprEditor() {
               @Override
               public void edit(MethodCall call) throws CannotCompileException {
-                if (call.getMethodName().equals(called)) {
+                if (call.where().getName().equals(method) && call.getMethodName().equals(called)) {
                   call.replace(code);
                 }
               }

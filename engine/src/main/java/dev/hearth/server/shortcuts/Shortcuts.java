@@ -112,12 +112,15 @@ public final class Shortcuts implements SparkSessionExtensionsProvider {
   private static Patches.Patch patch(Shortcut shortcut) {
     return switch (shortcut) {
       case KEY_FILTERS -> KeyFilters::addTo;
+      case KNOWN_PROJECTIONS -> KnownProjections::addTo;
       case LONG_DECIMALS -> LongDecimals::addTo;
+      case OWN_CLOSURES -> OwnClosures::addTo;
       case PACKED_VALUES -> PackedValues::addTo;
       case PLAIN_FUNCTIONS -> PlainFunctions::addTo;
       case PREFIX_SORTS -> PrefixSorts::addTo;
       case RANKED_KEYS -> RankedKeys::addTo;
       case SHUFFLE_STREAMS -> ShuffleStreams::addTo;
+      case SMALL_DELTA_LOGS -> SmallDeltaLogs::addTo;
       case SMALL_SIDE_FIRST -> SmallSideFirst::addTo;
       default -> patches -> {};
     };
