@@ -150,7 +150,10 @@ final class SparkSettings {
     // The size is an estimate from compressed files, so the table may need a hundred times as much.
     long broadcastMib = Math.max(10, Math.min(32, heapMib / 400));
     settings.put("spark.sql.autoBroadcastJoinThreshold", broadcastMib + "m");
-    settings.put("spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", "64m");
+    // On the Spark that Hearth comes with, a shortcut filters by the keys themselves.
+    if (!Shortcuts.isOwnSpark()) {
+      settings.put("spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", "64m");
+    }
     // A hash join cannot spill, so it is only for partitions that were measured to fit.
     if (heapMib / cores >= 1024) {
       settings.put("spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", "64m");

@@ -68,10 +68,9 @@ final class JvmOptions {
             // A full heap ends the engine, instead of leaving it collecting and answering no one.
             "-XX:GCTimeLimit=90",
             "-XX:GCHeapFreeLimit=10",
-            // The heap grows only if collecting takes a twentieth of the time, not a hundredth.
-            "-XX:GCTimeRatio=19",
-            // It shrinks when the engine is idle, and not between two queries.
-            "-XX:-UseAdaptiveSizePolicyFootprintGoal",
+            // The heap grows if collecting takes a fortieth of the time, not a hundredth.
+            "-XX:GCTimeRatio=39",
+            // IdleMemory's collections shrink it.
             "-XX:+UseAdaptiveSizePolicyWithSystemGC",
             // With the parallel collector, one task in a compiled loop could otherwise stall every
             // thread.
@@ -85,6 +84,8 @@ final class JvmOptions {
             // first.
             "-XX:ThreadPriorityPolicy=1",
             "-XX:CompilerThreadPriority=5",
+            // Spark's compiled code outgrows the usual 240 MB, and would be compiled again and again.
+            "-XX:ReservedCodeCacheSize=480m",
             "-XX:SweeperThreshold=10",
             "-XX:InitialRAMPercentage=6",
             // A large join or grouping reads all over its table. Linux alone knows this option.

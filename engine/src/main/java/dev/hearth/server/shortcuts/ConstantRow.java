@@ -10,6 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.CommandResult;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
@@ -21,17 +22,23 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
-/** Answers a query that the optimizer has folded to constants, without a job to fetch them. */
+/**
+ * Answers without a job where the rows are known already: a query that the optimizer has folded to
+ * constants, and a command such as {@code EXPLAIN}, which has no figures to report.
+ */
 final class ConstantRow extends SparkStrategy {
   @Override
   public Seq<SparkPlan> apply(LogicalPlan plan) {
-    List<SparkPlan> plans =
-        plan instanceof ReturnAnswer answer
-                && answer.child() instanceof Project project
-                && project.child() instanceof OneRowRelation
-                && Shortcut.CONSTANT_ROW.isOn()
-            ? scan(project)
-            : List.of();
+    List<SparkPlan> plans = List.of();
+    if (plan instanceof ReturnAnswer answer && Shortcut.CONSTANT_ROW.isOn()) {
+      if (answer.child() instanceof Project project && project.child() instanceof OneRowRelation) {
+        plans = scan(project);
+      } else if (answer.child() instanceof CommandResult result
+          && result.commandPhysicalPlan().children().isEmpty()
+          && result.commandPhysicalPlan().metrics().isEmpty()) {
+        plans = scan(result, result.rows());
+      }
+    }
     return asScala(plans).toSeq();
   }
 
@@ -43,8 +50,12 @@ final class ConstantRow extends SparkStrategy {
       }
       values.add(literal.value());
     }
-    Shortcut.CONSTANT_ROW.count();
     List<InternalRow> rows = List.of(new GenericInternalRow(values.toArray()));
-    return List.of(new LocalTableScanExec(project.output(), asScala(rows).toSeq(), Option.empty()));
+    return scan(project, asScala(rows).toSeq());
+  }
+
+  private static List<SparkPlan> scan(LogicalPlan plan, Seq<InternalRow> rows) {
+    Shortcut.CONSTANT_ROW.count();
+    return List.of(new LocalTableScanExec(plan.output(), rows, Option.empty()));
   }
 }

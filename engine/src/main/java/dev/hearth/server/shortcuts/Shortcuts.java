@@ -2,6 +2,7 @@ package dev.hearth.server.shortcuts;
 
 import dev.hearth.engine.Workers;
 import dev.hearth.server.writes.MappingCatalog;
+import java.net.URL;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -52,15 +53,18 @@ public final class Shortcuts implements SparkSessionExtensionsProvider {
     if (!conf.getBoolean(KEY, true)) {
       return;
     }
-    String jar = Shortcuts.class.getProtectionDomain().getCodeSource().getLocation().getPath();
     Shortcut.CHOSEN.addAll(FOR_ANY);
     if (workers == Workers.IN_PROCESS) {
       Shortcut.CHOSEN.addAll(
-          jar.endsWith("-bare.jar")
-              ? EnumSet.of(Shortcut.SMALL_SIDE_FIRST)
-              : EnumSet.allOf(Shortcut.class));
+          isOwnSpark() ? EnumSet.allOf(Shortcut.class) : EnumSet.of(Shortcut.SMALL_SIDE_FIRST));
     }
     Shortcut.CHOSEN.removeIf(one -> one.name().equalsIgnoreCase(conf.get(KEY + ".without", "")));
+  }
+
+  /** Whether this is the Spark that Hearth comes with. */
+  public static boolean isOwnSpark() {
+    URL jar = Shortcuts.class.getProtectionDomain().getCodeSource().getLocation();
+    return !jar.getPath().endsWith("-bare.jar");
   }
 
   /** Whether the rules of {@link #apply} can be loaded on this Spark. */
