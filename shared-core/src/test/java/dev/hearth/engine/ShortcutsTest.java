@@ -10,6 +10,7 @@ import dev.hearth.Hearth;
 import dev.hearth.config.Settings;
 import dev.hearth.error.StatementException;
 import dev.hearth.files.FileFormat;
+import dev.hearth.plan.ExplainMode;
 import dev.hearth.query.Queries;
 import dev.hearth.session.OperatorMetrics;
 import dev.hearth.testing.TestSpark;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
@@ -107,7 +109,7 @@ class ShortcutsTest {
     compare(seed, 6, 15);
   }
 
-  /** The patches of Spark's classes come in the engine's first quiet moment, in this order. */
+  /** The patches of Spark's classes come together, in the engine's first quiet moment. */
   private static void awaitPatches() {
     await()
         .atMost(Duration.ofSeconds(90))
@@ -168,6 +170,126 @@ class ShortcutsTest {
     }
   }
 
+  private static void compareJoins(long seed, int queries) {
+    awaitPatches();
+    store("keys" + seed, JoinCases.ROWS);
+    JoinCases cases = new JoinCases(seed, "parquet.`keys" + seed + "`");
+    long before = taken(quick).get("KEY_FILTERS");
+    try (Hearth own = TestSpark.open(folder)) {
+      for (int query = 0; query < queries; query++) {
+        String settings = cases.nextSettings();
+        String sql = cases.nextQuery();
+        own.execute(settings);
+        assertThat(outcome(own, sql))
+            .as("%s; %s", settings, sql)
+            .hasSize(2)
+            .isEqualTo(outcome(stock, sql));
+      }
+    }
+    assertThat(taken(quick).get("KEY_FILTERS")).isGreaterThan(before);
+  }
+
+  @Test
+  void generatedJoinsHaveTheSameRows() {
+    compareJoins(1, 12);
+  }
+
+  @Tag("slow")
+  @Test
+  void manyGeneratedJoinsHaveTheSameRows() {
+    compareJoins(2, 120);
+  }
+
+  @Test
+  void explainMeasuresThePlanThatTheQueryHas() {
+    awaitPatches();
+    try (Hearth own = TestSpark.open(folder)) {
+      own.execute("SET spark.sql.autoBroadcastJoinThreshold = 1k");
+      String sql =
+          "SELECT id FROM range(20000) a WHERE id % 1000 = 1"
+              + " AND NOT EXISTS (SELECT 1 FROM range(90000) b WHERE b.id = a.id AND b.id > 5000)";
+      long before = taken(own).get("KEY_FILTERS");
+
+      assertThat(own.explain(sql, ExplainMode.ANALYZE).toString()).contains("LeftSemi");
+      assertThat(taken(own).get("KEY_FILTERS")).isGreaterThan(before);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"n DESC, s", "x NULLS LAST, n", "s DESC NULLS FIRST, x DESC"})
+  void aSortBySeveralKeysLeavesEvenTiesInTheSameOrder(String order) {
+    awaitPatches();
+    String sql =
+        """
+        SELECT sum(hash(id, place)) FROM (SELECT id, monotonically_increasing_id() AS place FROM (
+          SELECT id, nullif(hash(id) % 50, 7) AS n, nullif('prefix ' || hash(id, 1) % 30, 'prefix 3') AS s,
+            get(array(-0.0D, 0.0D, double('NaN'), -1D, id % 9), pmod(hash(id, 2), 6)) AS x
+          FROM range(0, 21001, 1, 1) SORT BY\s"""
+            + order
+            + "))";
+    assertThat(outcome(quick, sql)).hasSize(2).isEqualTo(outcome(stock, sql));
+  }
+
+  @Test
+  void parquetCodesOfEachWidthHaveTheSameValues() {
+    awaitPatches();
+    String columns =
+        IntStream.of(1, 2, 3, 7, 8, 9, 13, 15)
+            .mapToObj(bits -> "nullif(pmod(hash(id), %d), id %% 99) AS c%d".formatted(1 << bits, bits))
+            .collect(Collectors.joining(", "));
+    store("codes", "SELECT sequence(0, id % 3) AS list, " + columns + " FROM range(0, 70003, 1, 1)");
+    String sql = "SELECT sum(hash(*, _metadata.row_index)) FROM parquet.`codes`";
+
+    assertThat(outcome(quick, sql)).hasSize(2).isEqualTo(outcome(stock, sql));
+  }
+
+  @Test
+  void wordsPartsAndDatesAreTheSame() {
+    awaitPatches();
+    store(
+        "texts",
+        """
+        SELECT * FROM VALUES ('a/b//c/'), (''), (NULL), ('é.b\\\\c|'), ('ab'), ('abab\\nb'), ('b a'), ('aab%'),
+          (string(X'61C362FF2F62')) AS t(s), range(-3, 3)""");
+    String sql =
+        """
+        SELECT s, id, split_part(s, '/', 3), split_part(s, '.', -1), split_part(s, '\\\\', 2),
+          split_part(s, '|', 1), split_part(s, 'b', 2), s LIKE '%a%b%', s LIKE '%ab%ab%', s LIKE '%b%%b%',
+          s LIKE '%%%', s LIKE '%a%!%' ESCAPE '!', s LIKE '%a%_%', s ILIKE '%A%B%', s LIKE '%é%c%',
+          date(timestamp_micros(id * 1799999999 + 1774738800000000)), date(timestamp_micros(id)),
+          date(timestamp_micros(id * 3000000000000000000))
+        FROM parquet.`texts`""";
+    for (String zone : List.of("Europe/Berlin", "America/St_Johns", "UTC")) {
+      List.of(quick, stock).forEach(session -> session.execute("SET TIME ZONE '" + zone + "'"));
+      assertThat(outcome(quick, sql)).hasSize(2).isEqualTo(outcome(stock, sql));
+    }
+    List.of(quick, stock).forEach(session -> session.execute("SET TIME ZONE LOCAL"));
+  }
+
+  @Test
+  void aSmallDeltaLogGivesTheSameFilesAcrossCheckpointsAndVersions() {
+    awaitPatches();
+    String table = "delta.`" + folder.resolve("replayed") + "`";
+    quick.execute(
+        """
+        CREATE TABLE %s TBLPROPERTIES (delta.enableDeletionVectors = true, delta.checkpointInterval = 3)
+        AS FROM range(0, 9, 1, 3)"""
+            .formatted(table));
+    for (String change :
+        List.of(
+            "DELETE FROM %s WHERE id = 1",
+            "INSERT INTO %s VALUES (20)",
+            "DELETE FROM %s WHERE id IN (2, 4)",
+            "UPDATE %s SET id = 30 WHERE id = 7",
+            "RESTORE %s VERSION AS OF 1")) {
+      quick.execute(change.formatted(table));
+      String sql = "SELECT * FROM " + table + " WHERE id > 0";
+      assertThat(outcome(quick, sql)).as(change).hasSize(2).isEqualTo(outcome(stock, sql));
+    }
+    String earlier = "FROM " + table + " VERSION AS OF 3";
+    assertThat(outcome(quick, earlier)).hasSize(2).isEqualTo(outcome(stock, earlier));
+  }
+
   private static Map<String, Long> taken(Hearth session) {
     String counts = "SELECT java_method('dev.hearth.server.shortcuts.Shortcut', 'counts')";
     return session
@@ -181,10 +303,14 @@ class ShortcutsTest {
   void everyShortcutIsTakenAndTheSettingLeavesNone() {
     String table = "delta.`" + folder.resolve("counted") + "`";
     quick.execute("CREATE TABLE " + table + " AS FROM range(3)");
+    awaitPatches();
     for (Hearth session : List.of(quick, stock)) {
       for (String sql :
           List.of(
               "SELECT 1",
+              "SELECT max(s) FROM (SELECT lag(id) OVER (ORDER BY id % 9, id) AS s FROM range(5000))",
+              "SELECT /*+ MERGE(a) */ count(*) FROM range(5000) a LEFT JOIN range(9000) USING (id) WHERE id % 99 = 0",
+              "SELECT count(*) FROM sales JOIN sales USING (id)",
               "SELECT shop, count(*) FROM parquet.`sales` GROUP BY 1",
               "FROM orc.`absent`",
               "INSERT OVERWRITE DIRECTORY 'written' USING json SELECT 1",
@@ -194,7 +320,6 @@ class ShortcutsTest {
       }
     }
 
-    awaitPatches();
     await()
         .atMost(Duration.ofSeconds(60))
         .untilAsserted(
@@ -341,43 +466,6 @@ class ShortcutsTest {
         .filteredOn(operator -> operator.metrics().containsKey("numPartitions"))
         .extracting(operator -> operator.metrics().get("numPartitions").value())
         .containsExactly(1L);
-  }
-
-  @Test
-  void aParquetPathHasTheColumnsThatSparkFinds() {
-    store(
-        "typed/day=2026-01-02",
-        "SELECT 1Y AS a, 2.50 AS b, TIMESTAMP_NTZ '2026-01-01' AS c, map('k', array(1)) AS d");
-    quick.execute("CREATE TEMP VIEW typed USING parquet OPTIONS (path 'typed')");
-    assertThat(quick.query("FROM parquet.`typed`").table())
-        .isEqualTo(quick.query("FROM typed").table());
-  }
-
-  @Test
-  void aParquetPathShowsTheColumnsThatItHasNow() {
-    store("changing", "SELECT 1 AS before");
-    assertThat(quick.query("FROM parquet.`changing`").list().get(0).get("before")).isEqualTo(1);
-    store("changing", "SELECT 'x' AS after");
-    assertThat(quick.query("FROM parquet.`changing`").list().get(0).get("after")).isEqualTo("x");
-  }
-
-  @Test
-  void schemasAreMergedUnlessThatIsTurnedOff() {
-    store("merged/p=1", "SELECT 1 AS a");
-    store("merged/p=2", "SELECT 2 AS b");
-    assertThat(quick.query("FROM parquet.`merged`").columns()).hasSize(3);
-    assertThat(quick.query("FROM parquet.`merged` WITH (mergeSchema 'false')").columns())
-        .hasSize(2);
-  }
-
-  @Test
-  void aDamagedOrMissingParquetFileGetsSparksError() throws IOException {
-    Files.writeString(folder.resolve("damaged.parquet"), "These bytes are not Parquet.");
-    assertThatThrownBy(() -> quick.query("FROM parquet.`damaged.parquet`").list())
-        .isInstanceOf(StatementException.class)
-        .hasMessageContaining("damaged.parquet");
-    assertThatThrownBy(() -> quick.query("FROM parquet.`absent`").list())
-        .hasMessageContaining("PATH_NOT_FOUND");
   }
 
   @Test

@@ -54,7 +54,7 @@ public final class KeyFilters {
   /** A stage is selective if it kept no more than one in so many of the rows that it read. */
   private static final int SELECTIVE = 4;
 
-  private static final int BYTES_PER_KEY = 32;
+  private static final long MOST_BYTES = 32 << 20;
 
   private final ExchangeQueryStageExec source;
   private final Seq<Expression> sourceKeys;
@@ -161,7 +161,7 @@ public final class KeyFilters {
             && stage.isMaterialized()
             && (!(stage instanceof BroadcastQueryStageExec) || side.children().isEmpty())
             && rows(stage) * SELECTIVE <= rowsRead(stage)
-            && rows(stage) * BYTES_PER_KEY <= stage.conf().autoBroadcastJoinThreshold()
+            && stage.getRuntimeStatistics().sizeInBytes().toDouble() <= MOST_BYTES
         ? Optional.of(stage)
         : Optional.empty();
   }
