@@ -11,43 +11,22 @@ final class IdleMemory {
   private static final Duration AFTER = Duration.ofMinutes(2);
   private static final String SPARE = "MaxHeapFreeRatio";
 
-  /** The parallel collector takes a twentieth off its young space at each cheap collection. */
-  private static final int MOST_STEPS = 100;
-
-  private static final long SMALL_YOUNG_BYTES = 192 << 20;
-  private static final int GARBAGE_BYTES = 1 << 16;
+  /** Spark frees its tables and shuffles only after a collection has found them unused. */
+  private static final int COLLECTIONS = 3;
 
   private long lastWork = System.nanoTime();
-  private int steps;
-
-  /** A field, so that the compiler cannot leave the garbage out. */
-  private byte[] garbage = {};
+  private boolean givenBack;
 
   /** To be called a few times a second. */
   void watch(boolean working) {
     if (working) {
       lastWork = System.nanoTime();
-      steps = 0;
-    } else if (steps <= MOST_STEPS && System.nanoTime() - lastWork > AFTER.toNanos()) {
-      if (steps++ == MOST_STEPS || !fillYoungSpace()) {
-        steps = MOST_STEPS + 1;
-        shrinkHeap();
-        trimNativeHeap();
-      }
+      givenBack = false;
+    } else if (!givenBack && System.nanoTime() - lastWork > AFTER.toNanos()) {
+      givenBack = true;
+      shrinkHeap();
+      trimNativeHeap();
     }
-  }
-
-  /** Brings about a collection of young objects, unless their space is small already. */
-  private boolean fillYoungSpace() {
-    long room =
-        ManagementFactory.getMemoryPoolMXBeans().stream()
-            .filter(pool -> pool.getName().equals("PS Eden Space"))
-            .mapToLong(pool -> pool.getUsage().getCommitted())
-            .sum();
-    for (long left = room; room > SMALL_YOUNG_BYTES && left > 0; left -= garbage.length) {
-      garbage = new byte[GARBAGE_BYTES];
-    }
-    return room > SMALL_YOUNG_BYTES;
   }
 
   private static void shrinkHeap() {
@@ -55,9 +34,9 @@ final class IdleMemory {
         ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
     String usual = jvm.getVMOption(SPARE).getValue();
     jvm.setVMOption(SPARE, "50");
-    // The first lets Spark free what only weak references hold.
-    System.gc();
-    System.gc();
+    for (int round = 0; round < COLLECTIONS; round++) {
+      System.gc();
+    }
     jvm.setVMOption(SPARE, usual);
   }
 

@@ -1,6 +1,8 @@
 package dev.hearth.engine;
 
+import com.sun.management.OperatingSystemMXBean;
 import dev.hearth.config.Home;
+import java.lang.management.ManagementFactory;
 import dev.hearth.format.Memory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +35,9 @@ final class JvmOptions {
 
   private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use(Serial|G1|Z|Shenandoah)GC");
 
+  private static final Pattern HEAP = Pattern.compile("-Xmx|MaxRAM|MaxHeapSize");
+  private static final long MOST_YOUNG_MIB = 512;
+
   private JvmOptions() {}
 
   private static List<String> forSpark() {
@@ -57,8 +62,17 @@ final class JvmOptions {
             + " "
             + spark.getOrDefault("spark.driver.extraJavaOptions", "");
     List<String> options = forSpark();
-    if (!COLLECTOR.matcher(users).find()) {
+    boolean isParallel = !COLLECTOR.matcher(users).find();
+    if (isParallel) {
       options.add("-XX:+UseParallelGC");
+    }
+    if (!HEAP.matcher(users).find()) {
+      long heapMib = heapMib(spark);
+      options.add("-Xmx" + heapMib + "m");
+      if (isParallel) {
+        // This collector never gives its young space back, which would be a third of the heap.
+        options.add("-XX:MaxNewSize=" + Math.min(MOST_YOUNG_MIB, heapMib / 3) + "m");
+      }
     }
     options.addAll(
         List.of(
@@ -68,9 +82,8 @@ final class JvmOptions {
             // A full heap ends the engine, instead of leaving it collecting and answering no one.
             "-XX:GCTimeLimit=90",
             "-XX:GCHeapFreeLimit=10",
-            // The heap grows if collecting takes a fortieth of the time, not a hundredth.
-            "-XX:GCTimeRatio=39",
-            // IdleMemory's collections shrink it.
+            // The old space shrinks when the engine is idle, and not between two queries.
+            "-XX:-UseAdaptiveSizePolicyFootprintGoal",
             "-XX:+UseAdaptiveSizePolicyWithSystemGC",
             // With the parallel collector, one task in a compiled loop could otherwise stall every
             // thread.
@@ -90,8 +103,7 @@ final class JvmOptions {
             "-XX:InitialRAMPercentage=6",
             // A large join or grouping reads all over its table. Linux alone knows this option.
             "-XX:+UseTransparentHugePages",
-            "-Xss4m",
-            heap(spark)));
+            "-Xss4m"));
     if (archive != null) {
       options.add(
           Files.exists(archive)
@@ -108,16 +120,15 @@ final class JvmOptions {
   }
 
   /** Half of the machine's or the container's memory, unless the connection sets a size. */
-  private static String heap(Map<String, String> spark) {
+  private static long heapMib(Map<String, String> spark) {
     String memory = spark.get("spark.driver.memory");
     if (memory == null) {
+      long all = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
       // Comet takes as much again, outside the heap.
-      return spark.containsKey(FixedSettings.ACCELERATOR)
-          ? "-XX:MaxRAMPercentage=25"
-          : "-XX:MaxRAMPercentage=50";
+      return (all >> 20) / (spark.containsKey(FixedSettings.ACCELERATOR) ? 4 : 2);
     }
     // For this one setting, Spark takes a bare number for mebibytes.
     Memory size = Memory.parse(memory);
-    return "-Xmx" + (size.suffix().isEmpty() ? size.value() : size.mib()) + "m";
+    return size.suffix().isEmpty() ? size.value() : size.mib();
   }
 }
