@@ -14,6 +14,9 @@ ROUNDS = 30
 def small_queries(stage: Stage) -> list[str]:
     """Each returns at most 100 rows, so that every side returns them all."""
     t = stage.tpch(0.01)
+    stage.shape("wide")
+    # Of several files, each engine may give the rows of another.
+    wide = min((stage.folder / "wide").glob("*.parquet"))
     return [
         "SELECT 1 AS one",
         f"SELECT * FROM {t['nation']}",
@@ -23,7 +26,7 @@ def small_queries(stage: Stage) -> list[str]:
         f"SELECT c_name, o_totalprice FROM {t['orders']} JOIN {t['customer']}"
         " ON o_custkey = c_custkey ORDER BY 2 DESC LIMIT 10",
         f"SELECT * FROM {stage.shape('nested')} WHERE id < 20 ORDER BY id",
-        f"SELECT * FROM {stage.shape('wide')} LIMIT 5",
+        f"SELECT * FROM parquet.`{wide}` LIMIT 5",
     ]
 
 

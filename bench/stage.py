@@ -219,7 +219,7 @@ def busy_ticks() -> int:
 def assert_same_rows(ours: list[list[Any]], records: str) -> None:
     """Hearth's rows against the baseline's JSON records, allowing for what pandas rounds."""
     theirs = [list(record.values()) for record in json.loads(records)]
-    assert same(ours, theirs), f"the rows differ: {ours[:2]} and {theirs[:2]}"
+    assert same(ours, theirs), f"the rows differ: {ours[:2]!s:.300} and {theirs[:2]!s:.300}"
 
 
 def same(ours: Any, theirs: Any) -> bool:

@@ -131,6 +131,8 @@ final class SparkSettings {
     settings.put("spark.sql.shuffle.partitions", Integer.toString(Math.max(8, cores * 4)));
     // With one piece for each core, a third that is left over keeps the other cores waiting.
     settings.put("spark.sql.files.minPartitionNum", Integer.toString(cores * 4));
+    // A smaller Parquet file is one row group, so its other pieces would be tasks with no rows.
+    settings.put("spark.sql.files.openCostInBytes", "8m");
     // Spark would clear 64 MB for each grouping and sort of each task, however few its rows.
     settings.put("spark.buffer.pageSize", "4m");
     // A grouping's first table, which every row visits, then fits the processor's cache.
@@ -152,7 +154,8 @@ final class SparkSettings {
     settings.put("spark.sql.autoBroadcastJoinThreshold", broadcastMib + "m");
     // On the Spark that Hearth comes with, a shortcut filters by the keys themselves.
     if (!Shortcuts.isOwnSpark()) {
-      settings.put("spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", "64m");
+      settings.put(
+          "spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", "64m");
     }
     // A hash join cannot spill, so it is only for partitions that were measured to fit.
     if (heapMib / cores >= 1024) {

@@ -2,8 +2,8 @@ package dev.hearth.engine;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.hearth.config.Home;
-import java.lang.management.ManagementFactory;
 import dev.hearth.format.Memory;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -97,7 +97,8 @@ final class JvmOptions {
             // first.
             "-XX:ThreadPriorityPolicy=1",
             "-XX:CompilerThreadPriority=5",
-            // Spark's compiled code outgrows the usual 240 MB, and would be compiled again and again.
+            // Spark's compiled code outgrows the usual 240 MB, and would be compiled again and
+            // again.
             "-XX:ReservedCodeCacheSize=480m",
             "-XX:SweeperThreshold=10",
             "-XX:InitialRAMPercentage=6",
@@ -123,7 +124,8 @@ final class JvmOptions {
   private static long heapMib(Map<String, String> spark) {
     String memory = spark.get("spark.driver.memory");
     if (memory == null) {
-      long all = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+      long all =
+          ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
       // Comet takes as much again, outside the heap.
       return (all >> 20) / (spark.containsKey(FixedSettings.ACCELERATOR) ? 4 : 2);
     }

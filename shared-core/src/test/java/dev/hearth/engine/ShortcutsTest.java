@@ -235,9 +235,11 @@ class ShortcutsTest {
     awaitPatches();
     String columns =
         IntStream.of(1, 2, 3, 7, 8, 9, 13, 15)
-            .mapToObj(bits -> "nullif(pmod(hash(id), %d), id %% 99) AS c%d".formatted(1 << bits, bits))
+            .mapToObj(
+                bits -> "nullif(pmod(hash(id), %d), id %% 99) AS c%d".formatted(1 << bits, bits))
             .collect(Collectors.joining(", "));
-    store("codes", "SELECT sequence(0, id % 3) AS list, " + columns + " FROM range(0, 70003, 1, 1)");
+    store(
+        "codes", "SELECT sequence(0, id % 3) AS list, " + columns + " FROM range(0, 70003, 1, 1)");
     String sql = "SELECT sum(hash(*, _metadata.row_index)) FROM parquet.`codes`";
 
     assertThat(outcome(quick, sql)).hasSize(2).isEqualTo(outcome(stock, sql));

@@ -142,7 +142,11 @@ public final class KeyFilters {
               || node instanceof Exchange
               || (node instanceof BaseJoinExec join && keeps(join.joinType(), side))
               || (node instanceof BaseAggregateExec groups
-                  && columns.forall(column -> groups.groupingExpressions().exists(by -> ((Expression) by).semanticEquals(column))));
+                  && columns.forall(
+                      column ->
+                          groups
+                              .groupingExpressions()
+                              .exists(by -> ((Expression) by).semanticEquals(column))));
       if (passes && columns.subsetOf(node.children().apply(side).outputSet())) {
         return side;
       }

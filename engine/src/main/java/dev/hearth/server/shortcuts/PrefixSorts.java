@@ -48,7 +48,8 @@ public final class PrefixSorts {
       return;
     }
     Shortcut.PREFIX_SORTS.count();
-    // A radix sort needs as much room again, so it takes a part at a time, and the parts are merged.
+    // A radix sort needs as much room again, so it takes a part at a time, and the parts are
+    // merged.
     int part = (int) Math.min(count, (entries.size() / 2 - count) / 2);
     LongArray room = spare(entries, count);
     for (int start = 0; start < count; start += part) {
@@ -59,7 +60,8 @@ public final class PrefixSorts {
               room, 0, length, 0, 7, prefixes.sortDescending(), prefixes.sortSigned());
       copy(room, sorted / 2, entries, start, length);
     }
-    sorter.sort(entries, 0, count, (one, other) -> prefixes.compare(one.keyPrefix, other.keyPrefix));
+    sorter.sort(
+        entries, 0, count, (one, other) -> prefixes.compare(one.keyPrefix, other.keyPrefix));
     for (int start = 0, end = 1; start < count; start = end++) {
       long prefix = entries.get(2 * start + 1);
       while (end < count && entries.get(2 * end + 1) == prefix) {

@@ -104,7 +104,10 @@ public final class RankedKeys extends LongHashedRelation {
   @Override
   public Iterator<InternalRow> keys() {
     return asScala(
-        table.keys().<InternalRow>mapToObj(key -> new GenericInternalRow(new Object[] {key})).iterator());
+        table
+            .keys()
+            .<InternalRow>mapToObj(key -> new GenericInternalRow(new Object[] {key}))
+            .iterator());
   }
 
   @Override

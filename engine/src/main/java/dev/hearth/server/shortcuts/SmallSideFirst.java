@@ -14,12 +14,11 @@ import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.LessThan;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
-import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
-import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
@@ -32,6 +31,7 @@ import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike;
 import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
@@ -104,7 +104,7 @@ public final class SmallSideFirst {
         && !((expression instanceof LessThan || expression instanceof GreaterThanOrEqual)
             && expression.children().head() instanceof MonotonicallyIncreasingID
             && expression.children().last() instanceof Literal zero
- && Long.valueOf(0).equals(zero.value()));
+            && Long.valueOf(0).equals(zero.value()));
   }
 
   private static boolean isLargeShuffle(SparkPlan node) {
