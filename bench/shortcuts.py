@@ -1,5 +1,6 @@
 """What each of the engine's shortcuts gains, on the kind of statement that it is for."""
 
+import time
 from contextlib import ExitStack
 
 import workload
@@ -9,6 +10,7 @@ from timing import Report, race, timed
 
 # Statements of under a tenth of a second get more rounds.
 QUICK, SLOW = 25, 5
+ENGINES = ("all", "less")
 
 
 def statements(stage: Stage) -> dict[str, list[tuple[str, int]]]:
@@ -23,14 +25,11 @@ def statements(stage: Stage) -> dict[str, list[tuple[str, int]]]:
     events = f"delta.`{stage.folder}/workload/events`"
     quick = {
         "constant_row": "SELECT 1",
-        "hadoop_sources": look_up,
+        "hadoop_sources": "INSERT INTO small VALUES (0)",
         "known_delta_scans": "SELECT * FROM small WHERE id = 7",
         "known_projections": f"SELECT * FROM {stage.shape('wide')} LIMIT 5",
         "local_broadcasts": join.format(**small),
         "metastore_thread": "SHOW TABLES",
-        "own_closures": look_up,
-        "path_catalog": look_up,
-        "shared_loader": f"SELECT max(n_name) {look_up}",
         "single_task": join.format(**small),
     }
     slow = {
@@ -55,16 +54,24 @@ def statements(stage: Stage) -> dict[str, list[tuple[str, int]]]:
         "ranked_keys": [
             f"SELECT max(o_orderdate) FROM {lineitem} JOIN {orders} ON l_orderkey = o_orderkey"
         ],
+        "shared_loader": [join.format(**small)],
         "shuffle_streams": [
             "SELECT max(l_partkey) FROM (SELECT /*+ REPARTITION(8, l_partkey) */ l_partkey"
             f" FROM {lineitem})"
         ],
         "small_delta_logs": ["UPDATE small SET id = 7 WHERE id = 7"],
-        "small_side_first": [join.format(**large).replace("count(*)", "max(l_comment)")],
+        "small_side_first": [
+            f"SELECT max(l_comment) FROM {large['customer']} JOIN {orders} ON o_custkey = c_custkey"
+            f" JOIN {lineitem} ON l_orderkey = o_orderkey WHERE c_nationkey < 2"
+        ],
     }
     return {name: [(sql, QUICK)] for name, sql in quick.items()} | {
         name: [(sql, SLOW) for sql in each] for name, each in slow.items()
     }
+
+
+def in_new_session(stage: Stage, engine: str, sql: str) -> None:
+    stage.hearth("sql", "--connection", engine, "--session", f"s{time.time_ns()}", sql)
 
 
 def shortcuts(stage: Stage, report: Report) -> None:
@@ -73,7 +80,7 @@ def shortcuts(stage: Stage, report: Report) -> None:
         stage.hearth("engine", "stop")
         with ExitStack() as both:
             agents: list[Mcp] = []
-            for engine, without in (("all", "none"), ("less", name)):
+            for engine, without in zip(ENGINES, ("none", name), strict=True):
                 keys = f"{{config: {{spark.hearth.shortcuts.without: {without}}}}}"
                 flags = both.enter_context(stage.engine(engine, keys))
                 agents.append(both.enter_context(stage.mcp("--allow", "write", *flags)))
@@ -83,5 +90,7 @@ def shortcuts(stage: Stage, report: Report) -> None:
                     agent.call("execute", {"sql": "CREATE OR REPLACE TABLE small AS FROM range(99)"})
                 tool = "execute" if sql.startswith(("INSERT", "UPDATE")) else "query"
                 sides = [timed(agent.call, tool, {"sql": sql}) for agent in agents]
+                if name == "shared_loader":
+                    sides = [timed(in_new_session, stage, engine, sql) for engine in ENGINES]
                 hearth, rival = race(sides, rounds, rounds // 2 + 1)
                 report.ratio(f"the shortcut `{name}`", hearth, "without it", rival, 0.95)

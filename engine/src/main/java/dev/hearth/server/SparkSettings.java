@@ -11,6 +11,7 @@ import dev.hearth.server.shortcuts.Shortcuts;
 import dev.hearth.server.sources.SourceRegistry;
 import dev.hearth.server.stores.ObjectStores;
 import dev.hearth.server.streams.StreamRequests;
+import dev.hearth.server.writes.MappingCatalog;
 import dev.hearth.server.writes.Writes;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -96,7 +97,7 @@ final class SparkSettings {
       // Another catalog would not turn it on for the tables that need it.
       conf.setIfMissing("spark.databricks.delta.properties.defaults.columnMapping.mode", "name");
     }
-    conf.setIfMissing(CATALOG, Shortcuts.catalog());
+    conf.setIfMissing(CATALOG, MappingCatalog.class.getName());
     conf.setIfMissing("spark.sql.sources.default", "delta");
     // Delta's parser would hide the errors of one inside it, as Iceberg's would be.
     String others = conf.get("spark.sql.extensions");

@@ -2,13 +2,19 @@ package dev.hearth.engine;
 
 import static dev.hearth.engine.Outcome.outcome;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.hearth.Hearth;
+import dev.hearth.plan.ExplainMode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -121,10 +127,11 @@ class CometTest {
     DecimalCases cases = new DecimalCases(1);
     String table = stored("decimals", cases.rows());
     for (int round = 0; round < 3; round++) {
-      // Spark rounds to a double on the way to INT, and Comet does not.
-      assertAlike(
-          cases.queries(table).stream().map(sql -> sql.replace(" INT)", " LONG)")).toList());
+      assertAlike(cases.queries(table));
     }
+    String nearlyOne =
+        stored("nines", "SELECT CAST(0.99999999999999999999 AS DECIMAL(22, 20)) AS m");
+    assertAlike(List.of("SELECT int(m), smallint(m), try_cast(m AS TINYINT) FROM " + nearlyOne));
   }
 
   @Test
@@ -138,6 +145,40 @@ class CometTest {
       }
     }
     assertAlike(queries);
+  }
+
+  @Test
+  void aNativeRunIsMeasuredAndExplained() {
+    String table = stored("measured", "SELECT id, id % 7 AS k FROM range(50000)");
+    String sql = "SELECT k, sum(id) FROM " + table + " WHERE id >= 100 GROUP BY k";
+
+    assertThat(session.explain(sql, ExplainMode.ANALYZE).text())
+        .contains("== Time ==", "Run: 7 rows", "CometHashAggregate", "rows=49900");
+    assertThat(session.explain("SELECT * FROM %1$s a, %1$s b".formatted(table)).findings())
+        .isNotEmpty();
+  }
+
+  @Test
+  void aNativeQueryStopsAtItsTimeLimit() {
+    String table = stored("crossed", "SELECT id, id % 2 AS k FROM range(400000)");
+    String sql = "SELECT max(a.id ^ b.id) FROM %1$s a JOIN %1$s b USING (k)".formatted(table);
+    assertThat(plan(sql)).contains("CometBroadcastHashJoin");
+
+    assertThatThrownBy(() -> session.query(sql).timeout(Duration.ofSeconds(3)).list())
+        .hasMessageContaining("TIMED_OUT");
+    await()
+        .atMost(Duration.ofSeconds(40))
+        .pollInterval(Duration.ofSeconds(1))
+        .until(busyMillis(engine.process()), millis -> millis < 300);
+  }
+
+  /** The processor time since it was last asked. */
+  private static Callable<Long> busyMillis(ProcessHandle process) {
+    AtomicLong before = new AtomicLong();
+    return () -> {
+      long now = process.info().totalCpuDuration().orElseThrow().toMillis();
+      return now - before.getAndSet(now);
+    };
   }
 
   @Test

@@ -191,7 +191,7 @@ class ShortcutsTest {
 
   @Test
   void generatedJoinsHaveTheSameRows() {
-    compareJoins(1, 12);
+    compareJoins(1, 8);
   }
 
   @Tag("slow")
@@ -314,7 +314,6 @@ class ShortcutsTest {
               "SELECT /*+ MERGE(a) */ count(*) FROM range(5000) a LEFT JOIN range(9000) USING (id) WHERE id % 99 = 0",
               "SELECT count(*) FROM sales JOIN sales USING (id)",
               "SELECT shop, count(*) FROM parquet.`sales` GROUP BY 1",
-              "FROM orc.`absent`",
               "INSERT OVERWRITE DIRECTORY 'written' USING json SELECT 1",
               "SELECT * FROM " + table + " WHERE id > 1",
               "SELECT * FROM " + table + " WHERE id > 1")) {

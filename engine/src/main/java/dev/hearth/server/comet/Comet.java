@@ -38,6 +38,7 @@ public final class Comet implements SparkSessionExtensionsProvider {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectPreCBORule(session -> new SparkScans());
+    extensions.injectPreCBORule(session -> new SparkCasts());
     return BoxedUnit.UNIT;
   }
 }

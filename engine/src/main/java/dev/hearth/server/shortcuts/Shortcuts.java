@@ -1,7 +1,6 @@
 package dev.hearth.server.shortcuts;
 
 import dev.hearth.engine.Workers;
-import dev.hearth.server.writes.MappingCatalog;
 import java.net.URL;
 import java.util.EnumSet;
 import java.util.Set;
@@ -36,7 +35,7 @@ public final class Shortcuts implements SparkSessionExtensionsProvider {
           .booleanConf()
           .createWithDefault(true);
 
-  /** The default is the size below which Spark never splits a file. */
+  /** The default is a size that the engine reads in one piece anyway. */
   static final ConfigEntry<Object> SINGLE_TASK_BYTES =
       SQLConf.buildConf("spark.hearth.singleTaskBytes")
           .doc("A query of fewer bytes of files runs in one task.")
@@ -46,7 +45,7 @@ public final class Shortcuts implements SparkSessionExtensionsProvider {
 
   /** These hold for a cluster's driver too, and on any Spark that the engine knows. */
   private static final Set<Shortcut> FOR_ANY =
-      EnumSet.of(Shortcut.HADOOP_SOURCES, Shortcut.METASTORE_THREAD, Shortcut.PATH_CATALOG);
+      EnumSet.of(Shortcut.HADOOP_SOURCES, Shortcut.METASTORE_THREAD);
 
   /** The others are for tasks in this process, and most for the Spark that Hearth comes with. */
   public static void choose(SparkConf conf, Workers workers) {
@@ -76,11 +75,6 @@ public final class Shortcuts implements SparkSessionExtensionsProvider {
   static boolean isPlain(Expression expression) {
     return expression.deterministic()
         && !expression.exists(part -> part instanceof UserDefinedExpression);
-  }
-
-  /** The class of the session catalog, where there is Delta. */
-  public static String catalog() {
-    return (Shortcut.PATH_CATALOG.isChosen() ? PathCatalog.class : MappingCatalog.class).getName();
   }
 
   /** What lies below the local file system. */
@@ -118,7 +112,6 @@ public final class Shortcuts implements SparkSessionExtensionsProvider {
       case KEY_FILTERS -> KeyFilters::addTo;
       case KNOWN_PROJECTIONS -> KnownProjections::addTo;
       case LONG_DECIMALS -> LongDecimals::addTo;
-      case OWN_CLOSURES -> OwnClosures::addTo;
       case PACKED_VALUES -> PackedValues::addTo;
       case PLAIN_FUNCTIONS -> PlainFunctions::addTo;
       case PREFIX_SORTS -> PrefixSorts::addTo;
