@@ -11,6 +11,7 @@ from timing import Report, race, timed
 # Statements of under a tenth of a second get more rounds.
 QUICK, SLOW = 25, 5
 ENGINES = ("all", "less")
+SMALL = "CREATE OR REPLACE TABLE small AS FROM range(99)"
 
 
 def statements(stage: Stage) -> dict[str, list[tuple[str, int]]]:
@@ -20,7 +21,6 @@ def statements(stage: Stage) -> dict[str, list[tuple[str, int]]]:
         "SELECT o_orderpriority, count(*) FROM {lineitem} JOIN {orders} ON l_orderkey = o_orderkey"
         " JOIN {customer} ON o_custkey = c_custkey WHERE c_nationkey < 5 GROUP BY 1"
     )
-    look_up = f"FROM {small['nation']}"
     workload.views(stage)
     events = f"delta.`{stage.folder}/workload/events`"
     quick = {
@@ -39,7 +39,8 @@ def statements(stage: Stage) -> dict[str, list[tuple[str, int]]]:
             f" FROM {lineitem} WHERE l_orderkey = o_orderkey AND l_comment > o_comment)"
         ],
         "long_decimals": [
-            f"SELECT l_returnflag, sum(l_extendedprice * (1 - l_discount)) FROM {lineitem} GROUP BY 1"
+            "SELECT l_returnflag, sum(l_extendedprice * (1 - l_discount))"
+            f" FROM {lineitem} GROUP BY 1"
         ],
         "packed_values": [f"SELECT max(l_shipdate), max(l_suppkey), max(l_tax) FROM {lineitem}"],
         "plain_functions": [
@@ -87,7 +88,7 @@ def shortcuts(stage: Stage, report: Report) -> None:
             stage.settle()
             for sql, rounds in each:
                 for agent in agents if " small " in sql else ():
-                    agent.call("execute", {"sql": "CREATE OR REPLACE TABLE small AS FROM range(99)"})
+                    agent.call("execute", {"sql": SMALL})
                 tool = "execute" if sql.startswith(("INSERT", "UPDATE")) else "query"
                 sides = [timed(agent.call, tool, {"sql": sql}) for agent in agents]
                 if name == "shared_loader":

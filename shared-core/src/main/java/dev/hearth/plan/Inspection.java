@@ -133,7 +133,11 @@ final class Inspection {
     if (definition.isEmpty() || partitioned || isOneRow(window) || isLimited(window)) {
       return;
     }
-    String function = arguments.substring(1, arguments.indexOf("windowspecdefinition("));
+    // Comet lists the operator's columns first.
+    String function =
+        arguments
+            .substring(1, arguments.indexOf("windowspecdefinition("))
+            .replaceFirst("^.*], \\[", "");
     findings.add(
         new Finding(
             Kind.UNPARTITIONED_WINDOW,

@@ -103,9 +103,7 @@ final class MeasuredOperator {
 
   /** The name of the operator of Spark's own that it is, or that it stands in for. */
   String kind() {
-    return name().startsWith("Comet")
-        ? name().replaceFirst("^Comet(Native|Columnar)?", "")
-        : name();
+    return PlannedOperator.kind(name());
   }
 
   long id() {

@@ -56,20 +56,20 @@ final class MeasuredPlan {
 
   /** Metrics name an operator and no more; its keys and conditions are in the plan. */
   private void match(MeasuredOperator ran, PlannedOperator plan) {
-    if (isReused(ran) || family(ran.name()).equals(family(plan.name()))) {
+    if (isReused(ran) || family(ran.kind()).equals(family(plan.name()))) {
       plans.put(ran, plan);
       for (int i = 0; i < Math.min(ran.children().size(), plan.children().size()); i++) {
         match(ran.children().get(i), plan.children().get(i));
       }
     } else if (isMovable(plan)) {
       match(ran, plan.children().get(0));
-    } else if (MOVABLE.matcher(ran.name()).matches() && ran.children().size() == 1) {
+    } else if (MOVABLE.matcher(ran.kind()).matches() && ran.children().size() == 1) {
       match(ran.children().get(0), plan);
     }
   }
 
   private static String family(String name) {
-    return name.replaceFirst("^(SortMerge|ShuffledHash|BroadcastHash)Join.*", "Join")
+    return name.replaceFirst("^(SortMerge|\\w*Hash)Join.*", "Join")
         .replaceFirst("^\\w+Aggregate$", "Aggregate");
   }
 

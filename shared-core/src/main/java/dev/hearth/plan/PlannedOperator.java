@@ -25,8 +25,13 @@ final class PlannedOperator {
 
   private PlannedOperator(String name, int indent) {
     // The outline adds a join's type and build side to its name.
-    this.name = name.strip().replaceFirst("^(\\w+Join|CartesianProduct)\\b.*", "$1");
+    this.name = kind(name.strip()).replaceFirst("^(\\w+Join|CartesianProduct)\\b.*", "$1");
     this.indent = indent;
+  }
+
+  /** The name of the operator of Spark's own that one of this name is, or stands in for. */
+  static String kind(String name) {
+    return name.replaceFirst("^Comet(?:Native|Columnar)?(.*?)(?:Exec)?$", "$1");
   }
 
   /** An operator as the engine described it when it ran. */
@@ -69,9 +74,24 @@ final class PlannedOperator {
         byNumber.putIfAbsent(outline.group(3), node);
       } else if (described != null && detail.matches()) {
         described.details.putIfAbsent(detail.group(1), detail.group(2));
+        if (described.name.endsWith("Join") && detail.group(1).equals("Arguments")) {
+          described.readJoin(detail.group(2));
+        }
       }
     }
     return roots;
+  }
+
+  /** Comet lists without labels what Spark says of a join. */
+  private void readJoin(String arguments) {
+    for (String item : Brackets.items(arguments)) {
+      if (item.startsWith("[")) {
+        details.putIfAbsent(details.containsKey("Left keys") ? "Right keys" : "Left keys", item);
+      } else if (!item.matches("Build(Left|Right)|true|false")) {
+        details.putIfAbsent(
+            details.containsKey("Join type") ? "Join condition" : "Join type", item);
+      }
+    }
   }
 
   String name() {

@@ -7,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.hearth.Hearth;
 import dev.hearth.plan.ExplainMode;
+import dev.hearth.plan.Finding;
+import dev.hearth.plan.Finding.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -154,15 +156,25 @@ class CometTest {
 
     assertThat(session.explain(sql, ExplainMode.ANALYZE).text())
         .contains("== Time ==", "Run: 7 rows", "CometHashAggregate", "rows=49900");
-    assertThat(session.explain("SELECT * FROM %1$s a, %1$s b".formatted(table)).findings())
-        .isNotEmpty();
   }
 
   @Test
-  void aNativeQueryStopsAtItsTimeLimit() {
-    String table = stored("crossed", "SELECT id, id % 2 AS k FROM range(400000)");
-    String sql = "SELECT max(a.id ^ b.id) FROM %1$s a JOIN %1$s b USING (k)".formatted(table);
-    assertThat(plan(sql)).contains("CometBroadcastHashJoin");
+  void aNativePlanHasSparksFindings() {
+    session.execute(
+        "CREATE TABLE parts USING parquet PARTITIONED BY (k) AS SELECT id, id % 3 k FROM range(99)");
+    String sql =
+        "SELECT rank() OVER (ORDER BY a.id) FROM parts a JOIN parts b ON a.id % 5 = b.id % 5 WHERE b.k = 1";
+
+    assertThat(session.explain(sql, ExplainMode.ANALYZE).findings())
+        .extracting(Finding::kind)
+        .contains(Kind.NO_PARTITION_FILTER, Kind.UNPARTITIONED_WINDOW, Kind.JOIN_MULTIPLIES_ROWS);
+  }
+
+  @Test
+  void aCrossJoinStopsAtItsTimeLimit() {
+    String table = stored("crossed", "FROM range(400000)");
+    String sql = "SELECT max(a.id ^ b.id) FROM %1$s a, %1$s b".formatted(table);
+    assertThat(plan(sql)).contains("CometNativeScan");
 
     assertThatThrownBy(() -> session.query(sql).timeout(Duration.ofSeconds(3)).list())
         .hasMessageContaining("TIMED_OUT");

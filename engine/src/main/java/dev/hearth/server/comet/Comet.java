@@ -26,6 +26,8 @@ public final class Comet implements SparkSessionExtensionsProvider {
     settings.put("spark.comet.nativeUdf.enabled", "false");
     // Spark reads the files that Comet may not, Delta's among them, and Comet goes on from there.
     settings.put("spark.comet.convert.parquet.enabled", "true");
+    // Nothing can stop native code, and a join without keys is how a query most often runs away.
+    settings.put("spark.comet.exec.broadcastNestedLoopJoin.enabled", "false");
     // Natively, -0.0 and NaN compare otherwise.
     settings.put("spark.comet.exec.strictFloatingPoint", "true");
     // Natively, a renamed column of an earlier snapshot is NULL.
