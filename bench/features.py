@@ -18,7 +18,7 @@ class Job:
 
     operation: str
     arguments: dict[str, str]
-    pyspark: str
+    pyspark: str = ""
 
     def words(self) -> list[str]:
         (_, first), *others = self.arguments.items()
@@ -27,7 +27,7 @@ class Job:
 
     def cell(self) -> str:
         *words, last = self.words()
-        takes_sql = "sql" in self.arguments
+        takes_sql = next(iter(self.arguments)) == "sql"
         return f"%%{shlex.join(words)}\n{last}" if takes_sql else f"%{shlex.join(self.words())}"
 
 

@@ -25,6 +25,7 @@ import shortcuts
 import starting
 import streams
 import tables
+import tenfold
 import workbooks
 from stage import Stage
 from timing import Report
@@ -42,6 +43,7 @@ GROUPS = {
         tables.cell,
         queries.java,
         features.features,
+        tenfold.tenfold,
         charts.charts,
         changes.changes,
         streams.streams,

@@ -45,6 +45,7 @@ def seconds(value: float) -> str:
 class Report:
     lines: list[str] = field(default_factory=list)
     by_interface: list[str] = field(default_factory=list)
+    by_size: list[str] = field(default_factory=list)
 
     def ratio(
         self, measure: str, ours: float, rival: str, theirs: float, target: float | None = None
@@ -62,6 +63,12 @@ class Report:
         self.by_interface.append(f"| {measure} | {' | '.join(cells)} |")
         print(self.by_interface[-1], file=sys.stderr, flush=True)
 
+    def growth(self, measure: str, pairs: list[tuple[float, float]]) -> None:
+        """The times for an input and for ten times as much, through the same four."""
+        cells = [f"{seconds(usual)}, {seconds(large)}" for usual, large in pairs]
+        self.by_size.append(f"| {measure} | {' | '.join(cells)} |")
+        print(self.by_size[-1], file=sys.stderr, flush=True)
+
     def _add(
         self, measure: str, ours: str, rival: str, ratio: str, target: object, met: bool
     ) -> None:
@@ -73,6 +80,7 @@ class Report:
         tables = {
             "| measure | Hearth | against | ratio | target |": self.lines,
             "| time, and ratio to PySpark | MCP | kernel | Java | shell |": self.by_interface,
+            "| 10,000 and 100,000 rows | MCP | kernel | Java | shell |": self.by_size,
         }
         rule = "|---|---|---|---|---|"
         return "\n\n".join("\n".join([head, rule, *rows]) for head, rows in tables.items() if rows)

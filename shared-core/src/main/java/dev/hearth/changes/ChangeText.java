@@ -74,7 +74,8 @@ final class ChangeText {
         table.inserted() != null && table.updated() != null && table.deleted() != null;
     boolean hasRows = table.kind() == null || table.kind().equals("files");
     if (hasRows && (!counted || parts.isEmpty())) {
-      parts.add(counted ? "no rows changed" : "rows not counted");
+      boolean partly = parts.size() > (table.outcome() == null ? 0 : 1);
+      parts.add(counted ? "no rows changed" : (partly ? "other " : "") + "rows not counted");
     }
     if (table.versionBefore() != null && table.versionAfter() != null) {
       parts.add("version " + table.versionBefore() + " to " + table.versionAfter());

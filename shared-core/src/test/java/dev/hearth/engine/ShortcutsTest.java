@@ -200,6 +200,25 @@ class ShortcutsTest {
     compareJoins(2, 120);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT id FROM few WHERE id NOT IN (SELECT max(nullif(id, 3)) FROM"
+            + " (SELECT DISTINCT id FROM range(30000)) GROUP BY if(id = 3, -1, id % 999))",
+        "SELECT * FROM (TABLE few UNION ALL SELECT DISTINCT id FROM range(9)) WHERE id IN"
+            + " (SELECT DISTINCT explode(sequence(0L, 9999L)))",
+        "SELECT * FROM (TABLE few UNION ALL SELECT DISTINCT id FROM range(9)) WHERE id IN"
+            + " (SELECT id FROM range(30000) GROUP BY 1)"
+      })
+  void noRowIsFilteredByKeysThatAnotherPartOfTheQueryNeeds(String query) {
+    awaitPatches();
+    String sql = "WITH few AS (SELECT DISTINCT id FROM range(5000) WHERE id % 1000 = 1) " + query;
+    try (Hearth own = TestSpark.open(folder)) {
+      own.execute("SET spark.sql.autoBroadcastJoinThreshold = 1");
+      assertThat(outcome(own, sql)).hasSize(2).isEqualTo(outcome(stock, sql));
+    }
+  }
+
   @Test
   void explainMeasuresThePlanThatTheQueryHas() {
     awaitPatches();

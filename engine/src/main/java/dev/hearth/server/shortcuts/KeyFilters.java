@@ -3,14 +3,17 @@ package dev.hearth.server.shortcuts;
 import static scala.jdk.javaapi.CollectionConverters.asJava;
 import static scala.jdk.javaapi.CollectionConverters.asScala;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import javassist.CannotCompileException;
 import javassist.NotFoundException;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
 import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
@@ -96,6 +99,8 @@ public final class KeyFilters {
     JoinType type = join.joinType();
     return Shortcut.KEY_FILTERS.isOn()
         && (type instanceof InnerLike || type instanceof LeftSemi$ || keeps(type, 1 - side))
+        // For NOT IN, a NULL counts, and so does whether there is any row.
+        && !(join instanceof BroadcastHashJoinExec hashed && hashed.isNullAwareAntiJoin())
         && join.leftKeys().nonEmpty()
         && join.leftKeys().forall(KeyFilters::isColumn)
         && join.rightKeys().forall(KeyFilters::isColumn)
@@ -104,12 +109,15 @@ public final class KeyFilters {
 
   /** Spark puts a stage wherever its part of the query recurs, and there the filter is wrong. */
   private static boolean isFor(AdaptiveSparkPlanExec query) {
-    List<Attribute> read =
-        asJava(query.inputPlan().collectLeaves()).stream()
-            .flatMap(leaf -> asJava(leaf.output()).stream())
-            .toList();
+    Set<ExprId> read = new HashSet<>();
     return SmallSideFirst.isFor(query)
-        && read.stream().map(Attribute::exprId).distinct().count() == read.size();
+        && query
+            .inputPlan()
+            .collectLeaves()
+            .forall(
+                leaf ->
+                    leaf.output().nonEmpty()
+                        && leaf.output().forall(column -> read.add(column.exprId())));
   }
 
   /** Such a key cannot fail on any row, and equal values have equal bytes. */
