@@ -151,7 +151,7 @@ final class SparkSettings {
   /** Spark's thresholds are for a heap of 1 GB, with each broadcast sent over a network. */
   private static void joins(Map<String, String> settings, long heapMib, int cores) {
     // The size is an estimate from compressed files, so the table may need a hundred times as much.
-    long broadcastMib = Math.max(10, Math.min(32, heapMib / 400));
+    long broadcastMib = Math.max(10, Math.min(24, heapMib / 400));
     settings.put("spark.sql.autoBroadcastJoinThreshold", broadcastMib + "m");
     // On the Spark that Hearth comes with, a shortcut filters by the keys themselves.
     if (!Shortcuts.isOwnSpark()) {
