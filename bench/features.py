@@ -27,6 +27,7 @@ class Job:
 
     def cell(self) -> str:
         *words, last = self.words()
+        words[0] = words[0].replace("chart", "plot")
         takes_sql = next(iter(self.arguments)) == "sql"
         return f"%%{shlex.join(words)}\n{last}" if takes_sql else f"%{shlex.join(self.words())}"
 
